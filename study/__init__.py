@@ -1,0 +1,1 @@
+"""The study app: course, marking, progress and pages."""
