@@ -1,0 +1,86 @@
+"""Keeping the means valid under a link that does not: Poisson-identity, binomial-log and the like."""
+
+from functools import cached_property
+
+import numpy as np
+
+from glm.arrays import Floats, Ints, Mask
+from glm.families import Family
+from glm.least_squares import LeastSquares, invert, least_squares, non_negative_residual
+from glm.links import Link
+from glm.model import Model
+
+MARGIN = 1e-10  # how close a row may come to the boundary, as a share of the null model's distance
+
+
+class Boundary:
+    """The finite ends of the range of eta.
+
+    The deviance grows without limit towards an end, and so holds a row back, unless the row's y is
+    itself at that end. Such rows are on the `edge`, and the maximum may put them on the boundary.
+    """
+
+    def __init__(self, model: Model, family: Family, link: Link) -> None:
+        self.model, self.family, self.link = model, family, link
+        low = 0 if link.name in ("sqrt", "1/mu^2") else family.support.low
+        means = np.array([low, family.support.high], float)
+        self.ends = [
+            (mu, eta) for mu, eta in zip(means, link.g(means), strict=True) if np.isfinite(eta)
+        ]
+
+    @cached_property
+    def null_mean(self) -> Floats:
+        """The mean of y, or of a y moved into range if that is no valid mean."""
+        y, w = self.model.y, self.model.w
+        mean = np.average(y, weights=w, keepdims=True)
+        support = self.family.support
+        if support.low < mean[0] < support.high and np.isfinite(self.link.g(mean)[0]):
+            return mean
+        return np.average(self.family.start(np.abs(y), w), weights=w, keepdims=True)
+
+    def near(self, mu: Floats, share: float) -> Mask:
+        """The rows whose mean has all but reached an end at which their y lies, or beyond."""
+        rows = np.zeros(len(mu), bool)
+        for end, _ in self.ends:
+            if np.isfinite(end):
+                rows |= self._edge(end) & (abs(mu - end) < share * abs(self.null_mean - end))
+        return rows
+
+    def _edge(self, end: float) -> Mask:
+        return (self.model.y - end) * np.sign(self.null_mean - end) <= 0
+
+    def null_start(self) -> Floats:
+        """The coefficients nearest to the null model that keep every row well inside."""
+        model = self.model
+        solved = least_squares(model.design, model.w, self.link.g(self.null_mean) - model.offset)
+        return self._inside(solved, model.offset, margin=1e-3).coefficients
+
+    def step(self, eta: Floats, W: Floats, residual: Floats, kept: Ints | None) -> LeastSquares:
+        """The IRLS step, bent to run along the boundary where it would cross it."""
+        # An edge row's weight can grow without limit, which would freeze it wherever it is.
+        # Capping the weight while keeping W times the residual leaves the score as it was.
+        mean = self.null_mean
+        cap = self.model.w / (self.family.V(mean) * self.link.derivative(mean) ** 2)
+        capped = np.where(self.near(self.model.y, 1) & (cap < W), cap, W)
+        scaled = np.where(capped < W, residual * W / capped, residual)
+        return self._inside(least_squares(self.model.design, capped, scaled, kept), eta, MARGIN)
+
+    def _inside(self, solved: LeastSquares, eta: Floats, margin: float) -> LeastSquares:
+        """The least-squares solution under the constraint that eta + X beta stays in range."""
+        design, null_eta = self.model.design, self.link.g(self.null_mean)
+        proposed = eta + design.times(solved.coefficients)
+        # Distances are in units of the null model's, which also gives each the right sign.
+        units = [null_eta - end for _, end in self.ends]
+        shortfalls = [margin - (proposed - end) / (null_eta - end) for _, end in self.ends]
+        if not len(solved.kept) or all(shortfall.max() <= 0 for shortfall in shortfalls):
+            return solved
+        # With u = R (change in beta), find the shortest u for which A u >= shortfall.
+        to_beta = invert(solved.R)
+        X = design.matrix()[:, solved.kept] @ to_beta
+        A, shortfall = np.vstack([X / unit for unit in units]), np.concatenate(shortfalls)
+        reach, need = np.abs(A).max(), shortfall.max()
+        target = np.eye(len(solved.kept) + 1)[-1]
+        rest = non_negative_residual(np.vstack([A.T / reach, shortfall / need]), target)
+        beta = solved.coefficients.copy()
+        beta[solved.kept] -= to_beta @ rest[:-1] / rest[-1] * need / reach
+        return solved._replace(coefficients=beta)

@@ -1,0 +1,377 @@
+"""Exponential families: f(y) = exp((y theta - b(theta)) / a(phi) + c(y, phi)).
+
+The mean is mu = b'(theta) and the variance is a(phi) V(mu), where V(mu) = b''(theta).
+Throughout a(phi) = phi / w: a response of prior weight w is the average of w observations.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import gammaln, logit, rel_entr, xlog1py, xlogy
+
+from glm.arrays import Floats, Mask
+from glm.links import LINKS, POWER_LINKS, Link
+from glm.messages import GlmError
+
+Scale = Floats | float  # one value for all rows, or one for each
+
+
+@dataclass(frozen=True)
+class Support:
+    """The responses that a family accepts. Its means lie strictly between the same ends."""
+
+    rule: str
+    low: float = -np.inf
+    high: float = np.inf
+    closed: bool = True
+
+    def contains(self, y: Floats) -> Mask:
+        return (y >= self.low if self.closed else y > self.low) & (y <= self.high)
+
+
+POSITIVE = Support("y > 0", low=0, closed=False)
+NON_NEGATIVE = Support("y >= 0", low=0)
+
+
+@dataclass(frozen=True)
+class Family(ABC):
+    name = ""
+    support = Support("a finite y")
+    default_link = "log"
+    links = POWER_LINKS  # type: tuple[Link, ...]
+    phi_is_one = False  # otherwise phi is estimated, and tests use t and F
+    has_likelihood = True
+
+    @abstractmethod
+    def theta(self, mu: Floats) -> Floats:
+        """The natural parameter."""
+
+    @abstractmethod
+    def b(self, theta: Floats) -> Floats:
+        """The cumulant function."""
+
+    def a(self, phi: float, w: Scale = 1.0) -> Scale:
+        return phi / w
+
+    @abstractmethod
+    def V(self, mu: Floats) -> Floats:
+        """The variance function."""
+
+    @abstractmethod
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        """d(y, mu), so that the deviance is the sum of w d and the scaled deviance is that / phi."""
+
+    def log_likelihood(self, y: Floats, mu: Floats, phi: float = 1.0, w: Scale = 1.0) -> Floats:
+        """ln f(y) for each row, with every constant."""
+        if not self.has_likelihood:
+            raise GlmError("no_likelihood", family=self.name)
+        return self._log_density(y, mu, self.a(phi, w))
+
+    def sample(self, rng: Generator, mu: Floats, phi: float = 1.0, w: Scale = 1.0) -> Floats:
+        """One response for each mean."""
+        return np.asarray(self._draw(rng, mu, self.a(phi, w)), dtype=float)
+
+    def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
+        raise GlmError("no_likelihood", family=self.name)
+
+    @abstractmethod
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any: ...
+
+    def start(self, y: Floats, w: Floats) -> Floats:
+        """The means from which IRLS starts: y itself, moved off the ends of the support."""
+        return y
+
+    def aic(self, y: Floats, mu: Floats, w: Floats, trials: Floats, p: int) -> float:
+        """-2 ln L + 2p as R reports it, where a weight counts repeats of its row."""
+        return float(-2 * w @ self.log_likelihood(y, mu) + 2 * p)
+
+    def link(self, name: str | None = None) -> Link:
+        link = LINKS.get(self.default_link if name is None else name)
+        if link is None or link not in self.links:
+            choices = [link.name for link in self.links]
+            raise GlmError("unknown_link", family=self.name, name=name, choices=choices)
+        return link
+
+
+class Gaussian(Family):
+    """The normal distribution, with phi = sigma^2."""
+
+    name = "gaussian"
+    default_link = "identity"
+
+    def theta(self, mu: Floats) -> Floats:
+        return mu
+
+    def b(self, theta: Floats) -> Floats:
+        return theta**2 / 2
+
+    def V(self, mu: Floats) -> Floats:
+        return np.ones_like(mu)
+
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        return (y - mu) ** 2
+
+    def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
+        return -((y - mu) ** 2 / a + np.log(2 * np.pi * a)) / 2
+
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
+        return rng.normal(mu, np.sqrt(a))
+
+    def aic(self, y: Floats, mu: Floats, w: Floats, trials: Floats, p: int) -> float:
+        phi = float(w @ self.unit_deviance(y, mu)) / len(y)
+        return float(-2 * self.log_likelihood(y, mu, phi, w).sum() + 2 * (p + 1))
+
+
+class Poisson(Family):
+    name = "poisson"
+    support = NON_NEGATIVE
+    phi_is_one = True
+
+    def theta(self, mu: Floats) -> Floats:
+        return np.log(mu)
+
+    def b(self, theta: Floats) -> Floats:
+        return np.exp(theta)
+
+    def V(self, mu: Floats) -> Floats:
+        return mu
+
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * (rel_entr(y, mu) - (y - mu))  # rel_entr is y ln(y / mu), and 0 at y = 0
+
+    def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
+        count, mean = y / a, mu / a
+        return np.where(is_whole(count), xlogy(count, mean) - mean - gammaln(count + 1), -np.inf)
+
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
+        return a * rng.poisson(mu / a)
+
+    def start(self, y: Floats, w: Floats) -> Floats:
+        return y + 0.1
+
+
+class Binomial(Family):
+    """y is the proportion of successes in n = w trials, so a(phi) = 1 / n."""
+
+    name = "binomial"
+    support = Support("0 <= y <= 1", low=0, high=1)
+    default_link = "logit"
+    links = tuple(LINKS.values())
+    phi_is_one = True
+
+    def theta(self, mu: Floats) -> Floats:
+        return logit(mu)
+
+    def b(self, theta: Floats) -> Floats:
+        return np.logaddexp(0, theta)  # ln(1 + e^theta)
+
+    def V(self, mu: Floats) -> Floats:
+        return mu * (1 - mu)
+
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * (rel_entr(y, mu) + rel_entr(1 - y, 1 - mu))
+
+    def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
+        return _binomial_log_probability(y / a, 1 / a, mu)
+
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
+        n = np.rint(1 / a).astype(int)
+        if not np.all(is_whole(1 / a) & (n > 0)):
+            raise GlmError("bad_parameter", family=self.name, rule="a whole w / phi to sample")
+        return rng.binomial(n, mu) / n
+
+    def start(self, y: Floats, w: Floats) -> Floats:
+        return (w * y + 0.5) / (w + 1)
+
+    def aic(self, y: Floats, mu: Floats, w: Floats, trials: Floats, p: int) -> float:
+        n = trials if trials.max() > 1 else w
+        log_probability = _binomial_log_probability(np.rint(n * y), np.rint(n), mu)
+        return float(-2 * (w / n) @ log_probability + 2 * p)
+
+
+class QuasiPoisson(Poisson):
+    name = "quasipoisson"
+    phi_is_one = False
+    has_likelihood = False
+
+
+class QuasiBinomial(Binomial):
+    name = "quasibinomial"
+    phi_is_one = False
+    has_likelihood = False
+
+
+class Severity(Family):
+    """Positive amounts, whose phi counts as a parameter. R's AIC takes it as deviance / sum(w)."""
+
+    support = POSITIVE
+
+    def aic(self, y: Floats, mu: Floats, w: Floats, trials: Floats, p: int) -> float:
+        if self.phi_is_one:
+            return super().aic(y, mu, w, trials, p)
+        phi = float(w @ self.unit_deviance(y, mu) / w.sum())
+        return float(-2 * w @ self.log_likelihood(y, mu, phi) + 2 * (p + 1))
+
+
+class Gamma(Severity):
+    """The shape is alpha = 1 / a(phi). R's inverse link is +1 / mu, although theta is -1 / mu."""
+
+    name = "Gamma"
+    default_link = "inverse"
+
+    def theta(self, mu: Floats) -> Floats:
+        return -1 / mu
+
+    def b(self, theta: Floats) -> Floats:
+        return -np.log(-theta)
+
+    def V(self, mu: Floats) -> Floats:
+        return mu**2
+
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * ((y - mu) / mu - np.log(y / mu))
+
+    def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
+        alpha = 1 / a
+        rate = alpha / mu
+        return alpha * np.log(rate) + xlogy(alpha - 1, y) - rate * y - gammaln(alpha)
+
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
+        return rng.gamma(1 / a, a * mu)
+
+
+class Exponential(Gamma):
+    name = "exponential"
+    phi_is_one = True
+
+
+class InverseGaussian(Severity):
+    name = "inverse.gaussian"
+    default_link = "1/mu^2"
+
+    def theta(self, mu: Floats) -> Floats:
+        return -1 / (2 * mu**2)
+
+    def b(self, theta: Floats) -> Floats:
+        return -np.sqrt(-2 * theta)
+
+    def V(self, mu: Floats) -> Floats:
+        return mu**3
+
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        return (y - mu) ** 2 / (y * mu**2)
+
+    def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
+        return -(self.unit_deviance(y, mu) / a + np.log(2 * np.pi * a * y**3)) / 2
+
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
+        return rng.wald(mu, 1 / a)
+
+
+@dataclass(frozen=True)
+class Tweedie(Family):
+    """V(mu) = mu^q. For 1 < q < 2 it is a Poisson number of gamma claims, added up."""
+
+    power: float
+    name = "tweedie"
+    has_likelihood = False
+
+    def __post_init__(self) -> None:
+        if not 1 < self.power < np.inf or self.power == 2:
+            rule = "a power above 1, other than 2 (for 1 use quasipoisson, and for 2 Gamma)"
+            raise GlmError("bad_parameter", family=self.name, rule=rule)
+        object.__setattr__(self, "support", NON_NEGATIVE if self.power < 2 else POSITIVE)
+
+    def theta(self, mu: Floats) -> Floats:
+        q = self.power
+        return mu ** (1 - q) / (1 - q)
+
+    def b(self, theta: Floats) -> Floats:
+        q = self.power
+        return ((1 - q) * theta) ** ((2 - q) / (1 - q)) / (2 - q)
+
+    def V(self, mu: Floats) -> Floats:
+        return mu**self.power
+
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        q = self.power
+        saturated = y ** (2 - q) / ((1 - q) * (2 - q))
+        return 2 * (saturated - y * self.theta(mu) + mu ** (2 - q) / (2 - q))
+
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
+        q = self.power
+        if q > 2:
+            raise GlmError("bad_parameter", family=self.name, rule="a power under 2 to sample")
+        claims = rng.poisson(mu ** (2 - q) / (a * (2 - q)))
+        return rng.gamma(claims * (2 - q) / (q - 1), a * (q - 1) * mu ** (q - 1))
+
+    def start(self, y: Floats, w: Floats) -> Floats:
+        return np.where(y == 0, 0.1, y)
+
+
+@dataclass(frozen=True)
+class NegativeBinomial(Family):
+    """Counts 0, 1, ... with k known. R estimates a phi for it, although the distribution's is 1."""
+
+    k: float
+    name = "negative.binomial"
+    support = NON_NEGATIVE
+
+    def __post_init__(self) -> None:
+        if not 0 < self.k < np.inf:
+            raise GlmError("bad_parameter", family=self.name, rule="a k above 0")
+
+    def theta(self, mu: Floats) -> Floats:
+        return np.log(mu / (mu + self.k))
+
+    def b(self, theta: Floats) -> Floats:
+        return -self.k * np.log(-np.expm1(theta))  # -k ln(1 - e^theta)
+
+    def V(self, mu: Floats) -> Floats:
+        return mu + mu**2 / self.k
+
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * (rel_entr(y, mu) - (y + self.k) * np.log1p((y - mu) / (mu + self.k)))
+
+    def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
+        count, k = y / a, self.k / a
+        ways = gammaln(count + k) - gammaln(k) - gammaln(count + 1)
+        return ways + xlogy(count, mu / (mu + self.k)) - k * np.log1p(mu / self.k)
+
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
+        return a * rng.negative_binomial(self.k / a, self.k / (mu + self.k))
+
+    def start(self, y: Floats, w: Floats) -> Floats:
+        return np.where(y == 0, 1 / 6, y)
+
+
+def is_whole(count: Scale) -> Mask:
+    return np.asarray(np.abs(count - np.rint(count)) <= 1e-7 * np.maximum(1, count))
+
+
+def _binomial_log_probability(successes: Floats, n: Scale, mu: Floats) -> Floats:
+    ways = gammaln(n + 1) - gammaln(successes + 1) - gammaln(n - successes + 1)
+    return ways + xlogy(successes, mu) + xlog1py(n - successes, -mu)
+
+
+_PLAIN = (Gaussian, Poisson, Binomial, Gamma, Exponential, InverseGaussian)
+_BY_NAME = {kind.name: kind() for kind in (*_PLAIN, QuasiPoisson, QuasiBinomial)}
+FAMILY_NAMES = (*_BY_NAME, Tweedie.name, NegativeBinomial.name, "multinomial")
+
+
+def family(name: str, power: float | None = None, k: float | None = None) -> Family:
+    """The exponential family that R calls `name`."""
+    if name not in FAMILY_NAMES:
+        raise GlmError("unknown_family", name=name, choices=list(FAMILY_NAMES))
+    if power is not None and name != Tweedie.name:
+        raise GlmError("unused_parameter", family=name, name="power")
+    if k is not None and name != NegativeBinomial.name:
+        raise GlmError("unused_parameter", family=name, name="k")
+    if name == Tweedie.name:
+        return Tweedie(np.nan if power is None else power)
+    if name == NegativeBinomial.name:
+        return NegativeBinomial(np.nan if k is None else k)
+    return _BY_NAME[name]

@@ -1,0 +1,241 @@
+"""Iteratively reweighted least squares.
+
+The first attempt has R's start and R's stopping rule, so that it ends on R's digits. Only if that
+fails does a careful one start from the null model and halve every step that raises the deviance.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from glm.arrays import Floats, Ints, Mask
+from glm.boundary import Boundary
+from glm.families import Family
+from glm.least_squares import LeastSquares, least_squares
+from glm.links import Link
+from glm.messages import GlmError, GlmWarning
+from glm.model import Model
+from glm.separation import Separation, find_separation
+
+R_TOLERANCE, R_ITERATIONS = 1e-8, 25
+CAREFUL_TOLERANCE, CAREFUL_ITERATIONS = 1e-14, 500
+MAX_HALVINGS = 40
+
+
+class Point(NamedTuple):
+    beta: Floats | None  # None at R's start, which is a mean for each row and no coefficients
+    eta: Floats
+    mu: Floats
+    deviance: float  # infinite if any mean is invalid
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    """A model under a family and a link, as a function of beta."""
+
+    model: Model
+    family: Family
+    link: Link
+
+    def at(self, beta: Floats | None) -> Point:
+        model, support = self.model, self.family.support
+        if beta is None:
+            # The start of a cbind response depends on its trials, and not on further weights.
+            mu = self.family.start(model.y, model.trials if model.cbind else model.w)
+            eta = self.link.g(mu)
+            if not np.isfinite(eta).all():
+                return Point(beta, eta, mu, np.inf)
+        else:
+            eta = model.design.times(beta)
+            eta += model.offset
+            mu = self.link.inverse(eta)
+        valid = support.low < mu.min() and mu.max() < support.high
+        deviance = float(model.w @ self.family.unit_deviance(model.y, mu)) if valid else np.inf
+        return Point(beta, eta, mu, deviance if deviance < np.inf else np.inf)
+
+    def working(self, mu: Floats) -> tuple[Floats, Floats]:
+        """The working weights W = w / (V(mu) g'(mu)^2) and residuals z - eta = (y - mu) g'(mu)."""
+        slope = self.link.derivative(mu)
+        return self.model.w / (self.family.V(mu) * slope * slope), (self.model.y - mu) * slope
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """One step: regress the working response, less the offset, on X with the working weights."""
+
+    coefficients: Floats  # after the step; NaN where aliased
+    deviance: float  # after the step
+    halvings: int
+    _likelihood: Likelihood = field(repr=False)
+    _before: Floats | None = field(repr=False)
+
+    @property
+    def working_response(self) -> Floats:
+        """z = eta + (y - mu) g'(mu), at the means from which the step began."""
+        point = self._likelihood.at(self._before)
+        return point.eta + self._likelihood.working(point.mu)[1]
+
+    @property
+    def working_weights(self) -> Floats:
+        """W = w / (V(mu) g'(mu)^2), at the means from which the step began."""
+        return self._likelihood.working(self._likelihood.at(self._before).mu)[0]
+
+
+class Solution(NamedTuple):
+    beta: Floats  # 0 where aliased
+    kept: Ints
+    R: Floats  # R'R = X'WX
+    W: Floats  # as in R, from before the last step
+    mu: Floats
+    deviance: float
+    iterations: tuple[Iteration, ...]
+    converged: bool
+    warnings: list[GlmWarning]
+    untestable: Mask  # the coefficients whose Wald tests mean nothing
+
+
+class _Climb(NamedTuple):
+    end: Point
+    W: Floats
+    last: LeastSquares
+    condition: float  # at the first step, before any weight can have become extreme
+    iterations: tuple[Iteration, ...]
+    converged: bool
+    drifting: bool
+
+
+def irls(likelihood: Likelihood) -> Solution:
+    model = likelihood.model
+    warnings = []
+    climb = _climb(likelihood, likelihood.at(None))
+    separation = _separation(likelihood, climb) if climb else None
+    boundary = Boundary(model, likelihood.family, likelihood.link)
+    if not climb or not _trustworthy(climb, separation) or boundary.near(climb.end.mu, 1e-4).any():
+        warnings.append(GlmWarning("restarted" if climb else "needs_start"))
+        climb = _climb(likelihood, likelihood.at(boundary.null_start()), boundary)
+        if not climb:
+            names = {"family": likelihood.family.name, "link": likelihood.link.name}
+            raise GlmError("no_valid_start", **names)
+        separation = _separation(likelihood, climb)
+    end, W, last, condition, iterations, converged, _ = climb
+    untestable = np.zeros(model.design.p, bool)
+    if separation:
+        untestable[last.kept] = separation.columns
+        rest = ~separation.rows
+        limit = model.w[rest] @ likelihood.family.unit_deviance(model.y[rest], end.mu[rest])
+        names = np.array(model.design.names)[untestable].tolist()
+        warnings.append(separation.warning(model, names, float(limit)))
+    elif not converged:
+        warnings.append(GlmWarning("not_converged", iterations=len(iterations)))
+    if warnings and (reached := boundary.near(end.mu, 1e-7)).any():
+        untestable[:] = True
+        mean = float(model.y[reached.argmax()])
+        warnings.append(GlmWarning("boundary", row=model.row_number(reached), mean=mean))
+    warnings += precision_warnings(condition)
+    assert end.beta is not None
+    return Solution(
+        end.beta, last.kept, last.R, W, end.mu, end.deviance, iterations, converged, warnings,
+        untestable,
+    )  # fmt: skip
+
+
+def precision_warnings(condition: float) -> list[GlmWarning]:
+    digits = round(np.log10(condition)) if condition > 1e6 else 0
+    if digits >= 11:
+        return [GlmWarning("precision_lost")]
+    return [GlmWarning("ill_conditioned", digits=digits)] if digits else []
+
+
+def has_settled(before: float, after: float, tolerance: float) -> bool:
+    return abs(after - before) < tolerance * (abs(after) + 0.1)
+
+
+def with_aliased(beta: Floats, kept: Ints) -> Floats:
+    """The coefficients as they are reported: NaN where aliased."""
+    if len(kept) == beta.shape[-1]:
+        return beta.copy()
+    return np.where(np.isin(np.arange(beta.shape[-1]), kept), beta, np.nan)
+
+
+def _climb(likelihood: Likelihood, point: Point, boundary: Boundary | None = None) -> _Climb | None:
+    """Iterate from `point`: carefully if given a boundary. None if no valid step is found."""
+    if point.deviance == np.inf:
+        return None
+    design, offset = likelihood.model.design, likelihood.model.offset
+    tolerance = CAREFUL_TOLERANCE if boundary else R_TOLERANCE
+    iterations: list[Iteration] = []
+    kept, condition, converged = None, 0.0, False
+    while not converged and len(iterations) < (CAREFUL_ITERATIONS if boundary else R_ITERATIONS):
+        before = point
+        W, residual = likelihood.working(before.mu)
+        # Regressing z - eta gives the change in beta, so each step mends the last one's rounding.
+        target = residual + before.eta - offset if before.beta is None else residual
+        try:
+            if boundary:
+                solved = boundary.step(before.eta, W, target, kept)
+            else:
+                solved = least_squares(design, W, target, kept)
+        except GlmError:
+            if not iterations:
+                raise
+            return None
+        kept, condition = solved.kept, condition or solved.condition
+        point, halvings = _advance(likelihood, before, solved.coefficients, bool(boundary))
+        if point.beta is None or point.deviance == np.inf:
+            return None
+        coefficients = with_aliased(point.beta, kept)
+        iterations.append(
+            Iteration(coefficients, point.deviance, halvings, likelihood, before.beta)
+        )
+        converged = has_settled(before.deviance, point.deviance, tolerance)
+    if boundary:
+        W, residual = likelihood.working(point.mu)
+        solved = least_squares(design, W, residual, kept)
+    # A step that covers much of a working residual is how separation shows itself.
+    drifting = bool(boundary) or halvings > 0 or _drifting(likelihood, before, point, residual)
+    return _Climb(point, W, solved, condition, tuple(iterations), converged, drifting)
+
+
+def _advance(
+    likelihood: Likelihood, before: Point, step: Floats, careful: bool
+) -> tuple[Point, int]:
+    """Take the step, halved while it is invalid and, if careful, while half of it is better."""
+    if before.beta is None:
+        return likelihood.at(step), 0
+    point = likelihood.at(before.beta + step)
+    for halvings in range(MAX_HALVINGS):
+        if point.deviance < np.inf and not careful:
+            return point, halvings
+        half = likelihood.at(before.beta + step / 2 ** (halvings + 1))
+        if point.deviance <= min(before.deviance, half.deviance):
+            return point, halvings
+        point = half
+    return before, MAX_HALVINGS
+
+
+def _trustworthy(climb: _Climb, separation: Separation | None) -> bool:
+    """R's rule also stops when the steps are stuck at a boundary or have overshot for good."""
+    lowest = min(iteration.deviance for iteration in climb.iterations)
+    at_lowest = has_settled(lowest, climb.end.deviance, 1e-6)
+    return (climb.converged or bool(separation)) and at_lowest and not climb.iterations[-1].halvings
+
+
+def _drifting(likelihood: Likelihood, before: Point, after: Point, residual: Floats) -> bool:
+    """Whether the last step took some row with an infinite g(y) half way to its working response.
+
+    If none, the regression's weighted residuals prove that the data are not separated: they are
+    orthogonal to X, and on each such row they still point towards g(y).
+    """
+    far = (after.eta - before.eta) / residual > 0.5
+    return bool(np.isinf(likelihood.link.g(likelihood.model.y[far])).any())
+
+
+def _separation(likelihood: Likelihood, climb: _Climb) -> Separation | None:
+    if not climb.drifting:
+        return None
+    ideal = likelihood.link.g(likelihood.model.y)
+    pull = np.where(np.isinf(ideal), np.sign(ideal), 0)
+    if not pull.any() or not len(climb.last.kept):
+        return None
+    return find_separation(likelihood.model.design.matrix()[:, climb.last.kept], pull)

@@ -1,0 +1,91 @@
+"""Weighted least squares: by Cholesky when that is accurate, and otherwise by QR."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack, qr, solve_triangular
+
+from glm.arrays import Floats, Ints
+from glm.design import Design
+from glm.messages import GlmError
+
+ALIASING_TOLERANCE = 1e-11
+CHOLESKY_LIMIT = 1e-7  # forming X'WX squares the condition number; below this too few digits remain
+
+
+class LeastSquares(NamedTuple):
+    coefficients: Floats  # 0 where aliased
+    kept: Ints  # the columns that are not aliased
+    R: Floats  # upper triangular, with R'R = X'WX on the kept columns
+    condition: float  # of sqrt(W) X with unit columns, estimated
+
+
+def least_squares(design: Design, W: Floats, z: Floats, kept: Ints | None = None) -> LeastSquares:
+    """Solve X'WX beta = X'Wz on the `kept` columns, or find which to keep."""
+    XWX, XWz = design.normal_equations(W, z)
+    columns = np.arange(design.p) if kept is None else kept
+    if len(columns) < design.p:
+        XWX, XWz = XWX[np.ix_(columns, columns)], XWz[columns]
+    beta = np.zeros(design.p)
+    if len(columns):
+        R, failed = lapack.dpotrf(XWX)
+        reciprocal = 0 if failed else lapack.dpocon(R / np.sqrt(XWX.diagonal()), 1.0)[0]
+        if reciprocal > CHOLESKY_LIMIT:
+            beta[columns] = lapack.dpotrs(R, XWz)[0]
+            return LeastSquares(beta, columns, R, reciprocal**-0.5)
+    if not (np.isfinite(XWX).all() and np.isfinite(XWz).all()):
+        raise GlmError("overflow")
+    root = np.sqrt(W)[:, None]
+    both = triangle(np.column_stack([X, z[rows]]) * root[rows] for rows, X in design.chunks())
+    if kept is None:
+        columns = independent_columns(both[:, :-1])
+    both = triangle([both[:, [*columns, -1]]])
+    R = both[:-1, :-1]
+    if not R.diagonal().all():
+        raise GlmError("overflow")
+    beta[columns] = solve_triangular(R, both[:-1, -1])
+    condition = np.linalg.cond(R / np.linalg.norm(R, axis=0)) if len(columns) else 1.0
+    return LeastSquares(beta, columns, R, float(condition))
+
+
+def triangle(chunks: Iterable[Floats]) -> Floats:
+    """The square R of A = QR, where A is the chunks stacked. Its columns relate as A's do."""
+    R = None
+    for chunk in chunks:
+        width = chunk.shape[1]
+        stacked = np.vstack([chunk, np.zeros((width, width)) if R is None else R])
+        R = qr(stacked, mode="r", check_finite=False)[0][:width]
+    assert R is not None
+    return R
+
+
+def independent_columns(A: Floats, tolerance: float = ALIASING_TOLERANCE) -> Ints:
+    """From left to right, the columns of which something is left after the ones kept before."""
+    basis = np.zeros((len(A), 0))
+    kept = []
+    for j, column in enumerate(A.T):
+        rest = column - basis @ (column @ basis)
+        rest -= basis @ (rest @ basis)  # again, to remove the first pass's rounding
+        if np.linalg.norm(rest) > tolerance * np.linalg.norm(column):
+            basis = np.column_stack([basis, rest / np.linalg.norm(rest)])
+            kept.append(j)
+    return np.array(kept, np.intp)
+
+
+def invert(R: Floats) -> Floats:
+    """The inverse of an upper triangle."""
+    return lapack.dtrtri(R)[0] if len(R) else R
+
+
+def null_space(A: Floats) -> Floats:
+    """Orthonormal directions d with A d = 0, for an A whose columns are on the scale of 1."""
+    _, sizes, directions = np.linalg.svd(triangle([A]))
+    return directions[sizes < 1e-9].T
+
+
+def non_negative_residual(A: Floats, target: Floats) -> Floats:
+    """A x - target, for the x >= 0 that makes it shortest."""
+    from scipy.optimize import nnls  # slow to import, and only hard cases come here
+
+    return A @ nnls(A, target, maxiter=100 * sum(A.shape))[0] - target
