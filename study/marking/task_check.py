@@ -1,0 +1,37 @@
+"""Tries a task on the scripts in its own file, to show that its milestones are well chosen."""
+
+from study.marking.derivations import MarkedDerivation, mark_derivation
+from study.marking.task import DerivationTask, Trial
+
+SEEDS = range(3)
+
+
+def check_task(task: DerivationTask) -> list[str]:
+    """A sentence for each script that does not get its verdict under every seed."""
+    model = Trial("the model answer", tuple(task.model_answer), "complete")
+    problems = []
+    for trial in (model, *task.trials):
+        for seed in SEEDS:
+            marked = mark_derivation(task, trial.lines, seed)
+            if (marked.verdict, marked.first_wrong_line) != (trial.verdict, trial.first_wrong_line):
+                expected = _verdict(trial.verdict, trial.first_wrong_line)
+                problems.append(
+                    f"'{trial.note}' should be {expected}, but under seed {seed} it is "
+                    f"{_verdict(marked.verdict, marked.first_wrong_line)}{_cause(marked)}"
+                )
+                break
+    return problems
+
+
+def _verdict(verdict: str, line: int | None) -> str:
+    return f"{verdict} at line {line}" if line else verdict
+
+
+def _cause(marked: MarkedDerivation) -> str:
+    causes = [
+        f"line {number}: {line.reason.code}"
+        for number, line in enumerate(marked.lines, start=1)
+        if line.reason
+    ]
+    causes += [f"{each.milestone.id} not earned" for each in marked.milestones if not each.earned]
+    return f" ({'; '.join(causes)})" if causes else ""

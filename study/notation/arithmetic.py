@@ -1,0 +1,135 @@
+"""Real arithmetic at high precision, and the standard functions."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import lru_cache
+from threading import Lock
+from typing import Any, TypeAlias
+
+from mpmath import MPContext
+
+from study.notation.reason import Unreadable
+
+# An mpmath number; the library has no type annotations.
+Real: TypeAlias = Any
+
+# A context of our own, whose precision nothing changes. In float64, log(1 + e^40) is 40.
+_context = MPContext()
+_context.dps = 120
+# mpmath grows its tables of constants without a lock.
+_tables = Lock()
+
+ZERO, ONE = _context.mpf(0), _context.mpf(1)
+CONSTANTS = {"e": +_context.e, "pi": +_context.pi}
+RELATIVE_TOLERANCE = _context.mpf("1e-25")
+ABSOLUTE_TOLERANCE = _context.mpf("1e-28")
+LARGEST_ARGUMENT = 10**6
+
+
+class Undefined(ArithmeticError):
+    """The expression has no real value here."""
+
+
+class TooLarge(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("too_large")
+
+
+@lru_cache(maxsize=4096)
+def real(number: Decimal | int) -> Real:
+    with _tables:
+        return _context.mpf(str(number))
+
+
+def to_decimal(value: Real, figures: int) -> Decimal:
+    with _tables:
+        return Decimal(_context.nstr(value, figures))
+
+
+def close(first: Real, second: Real, floor: Real = ABSOLUTE_TOLERANCE) -> bool:
+    return bool(abs(first - second) <= RELATIVE_TOLERANCE * abs(first) + floor)
+
+
+def divide(top: Real, bottom: Real) -> Real:
+    if not bottom:
+        raise Undefined
+    return top / bottom
+
+
+def power(base: Real, exponent: Real) -> Real:
+    if not base:
+        if exponent < 0:
+            raise Undefined
+        return ZERO if exponent else ONE
+    _check_size(exponent * max(1, abs(_context.mag(base))))
+    if close(exponent, whole := _context.nint(exponent), ZERO):
+        return base ** int(whole)
+    return _exp(exponent * _log(base))
+
+
+def _check_size(argument: Real) -> None:
+    if abs(argument) > LARGEST_ARGUMENT:
+        raise TooLarge
+
+
+def _exp(x: Real) -> Real:
+    _check_size(x)
+    with _tables:
+        return _context.exp(x)
+
+
+def _log(x: Real, base: Real | None = None) -> Real:
+    if base is not None:
+        return divide(_log(x), _log(base))
+    if x <= 0:
+        raise Undefined
+    with _tables:
+        return _context.ln(x)
+
+
+def _sqrt(x: Real) -> Real:
+    if x < 0:
+        raise Undefined
+    return _context.sqrt(x)
+
+
+def _gamma(x: Real) -> Real:
+    _check_size(x)
+    if x < ABSOLUTE_TOLERANCE and close(x, _context.nint(x)):
+        raise Undefined
+    with _tables:
+        return _context.gamma(x)
+
+
+def _choose(n: Real, k: Real) -> Real:
+    return _gamma(n + 1) / (_gamma(k + 1) * _gamma(n - k + 1))
+
+
+def _logit(p: Real) -> Real:
+    return _log(divide(p, 1 - p))
+
+
+# Each function, and its cost in steps of work.
+FUNCTIONS: dict[str, tuple[Callable[..., Real], int]] = {
+    "log": (_log, 8),
+    "ln": (_log, 8),
+    "exp": (_exp, 8),
+    "sqrt": (_sqrt, 3),
+    "abs": (abs, 1),
+    "percent": (lambda x: x / 100, 1),
+    "gamma": (_gamma, 60),
+    "factorial": (lambda x: _gamma(x + 1), 60),
+    "choose": (_choose, 180),
+    "lgamma": (lambda x: _log(_gamma(x)), 70),
+    "lfactorial": (lambda x: _log(_gamma(x + 1)), 70),
+    "lchoose": (lambda n, k: _log(_choose(n, k)), 190),
+    "log1p": (lambda x: _log(1 + x), 8),
+    "expm1": (lambda x: _exp(x) - 1, 8),
+    "logit": (_logit, 10),
+    "qlogis": (_logit, 10),
+    "plogis": (lambda x: 1 / (1 + _exp(-x)), 10),
+    "sinh": (lambda x: (_exp(x) - _exp(-x)) / 2, 16),
+    "cosh": (lambda x: (_exp(x) + _exp(-x)) / 2, 16),
+    "tanh": (lambda x: 1 - 2 / (1 + _exp(2 * x)), 10),
+}
+POWER_COST = 16
