@@ -1,29 +1,33 @@
-"""Generalised linear models, with R's formulas and R's numbers."""
+"""Generalised linear models, with R's formulas and R's numbers. See docs/engine.md."""
 
-import numpy as np
-
-from glm import families
-from glm.columns import Data
-from glm.formula import parse_formula
+from glm.comparison import Comparison, Selection, anova, compare, drop1, step
+from glm.families import FAMILY_NAMES, Family, family
+from glm.fitting import fit
+from glm.formula import Formula, parse_formula
+from glm.irls import Iteration
+from glm.links import LINKS, Link
 from glm.messages import GlmError, GlmWarning
-from glm.model import build_model
-from glm.result import Fit
+from glm.result import Estimate, Fit, Prediction
 
-__all__ = ["Fit", "GlmError", "GlmWarning", "fit"]
-
-
-def fit(
-    formula: str,
-    data: Data,
-    family: str = "gaussian",
-    link: str | None = None,
-    weights: str | None = None,
-    power: float | None = None,
-    k: float | None = None,
-) -> Fit:
-    distribution = families.family(family, power, k)
-    with np.errstate(all="ignore"):
-        model, specification = build_model(
-            parse_formula(formula, data), data, weights, distribution, None
-        )
-        return Fit(model, specification, distribution, distribution.link(link), None)
+__all__ = [
+    "FAMILY_NAMES",
+    "LINKS",
+    "Comparison",
+    "Estimate",
+    "Family",
+    "Fit",
+    "Formula",
+    "GlmError",
+    "GlmWarning",
+    "Iteration",
+    "Link",
+    "Prediction",
+    "Selection",
+    "anova",
+    "compare",
+    "drop1",
+    "family",
+    "fit",
+    "parse_formula",
+    "step",
+]

@@ -1,4 +1,4 @@
-"""Short names for the array types that the engine passes around."""
+"""Short names for the array types that the engine passes around, and for quiet arithmetic."""
 
 from typing import Any
 
@@ -8,3 +8,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+
+# Zero weights, saturated models and invalid trial steps all pass through inf and NaN on purpose.
+quietly = np.errstate(all="ignore")

@@ -6,14 +6,14 @@ Throughout a(phi) = phi / w: a response of prior weight w is the average of w ob
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 from scipy.special import gammaln, logit, rel_entr, xlog1py, xlogy
 
-from glm.arrays import Floats, Mask
-from glm.links import LINKS, POWER_LINKS, Link
+from glm.arrays import Floats, Ints, Mask
+from glm.links import LINKS, MULTINOMIAL_LOGIT, POWER_LINKS, Link
 from glm.messages import GlmError
 
 Scale = Floats | float  # one value for all rows, or one for each
@@ -41,8 +41,9 @@ class Family(ABC):
     name = ""
     support = Support("a finite y")
     default_link = "log"
-    links = POWER_LINKS  # type: tuple[Link, ...]
+    links: ClassVar[tuple[Link, ...]] = POWER_LINKS
     phi_is_one = False  # otherwise phi is estimated, and tests use t and F
+    phi_in_aic = False  # whether the AIC estimates phi, and counts it as a parameter
     has_likelihood = True
 
     @abstractmethod
@@ -86,14 +87,14 @@ class Family(ABC):
 
     def aic(self, y: Floats, mu: Floats, w: Floats, trials: Floats, p: int) -> float:
         """-2 ln L + 2p as R reports it, where a weight counts repeats of its row."""
-        return float(-2 * w @ self.log_likelihood(y, mu) + 2 * p)
+        phi = float(w @ self.unit_deviance(y, mu) / w.sum()) if self.phi_in_aic else 1.0
+        return float(-2 * w @ self.log_likelihood(y, mu, phi) + 2 * (p + self.phi_in_aic))
 
     def link(self, name: str | None = None) -> Link:
-        link = LINKS.get(self.default_link if name is None else name)
-        if link is None or link not in self.links:
-            choices = [link.name for link in self.links]
-            raise GlmError("unknown_link", family=self.name, name=name, choices=choices)
-        return link
+        choices = {link.name: link for link in self.links}
+        if name is not None and name not in choices:
+            raise GlmError("unknown_link", family=self.name, name=name, choices=list(choices))
+        return choices[name or self.default_link]
 
 
 class Gaussian(Family):
@@ -101,6 +102,7 @@ class Gaussian(Family):
 
     name = "gaussian"
     default_link = "identity"
+    phi_in_aic = True
 
     def theta(self, mu: Floats) -> Floats:
         return mu
@@ -144,7 +146,7 @@ class Poisson(Family):
 
     def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
         count, mean = y / a, mu / a
-        return np.where(is_whole(count), xlogy(count, mean) - mean - gammaln(count + 1), -np.inf)
+        return np.where(_is_whole(count), xlogy(count, mean) - mean - gammaln(count + 1), -np.inf)
 
     def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
         return a * rng.poisson(mu / a)
@@ -178,9 +180,7 @@ class Binomial(Family):
         return _binomial_log_probability(y / a, 1 / a, mu)
 
     def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
-        n = np.rint(1 / a).astype(int)
-        if not np.all(is_whole(1 / a) & (n > 0)):
-            raise GlmError("bad_parameter", family=self.name, rule="a whole w / phi to sample")
+        n = _whole_trials(self.name, a)
         return rng.binomial(n, mu) / n
 
     def start(self, y: Floats, w: Floats) -> Floats:
@@ -204,23 +204,13 @@ class QuasiBinomial(Binomial):
     has_likelihood = False
 
 
-class Severity(Family):
-    """Positive amounts, whose phi counts as a parameter. R's AIC takes it as deviance / sum(w)."""
-
-    support = POSITIVE
-
-    def aic(self, y: Floats, mu: Floats, w: Floats, trials: Floats, p: int) -> float:
-        if self.phi_is_one:
-            return super().aic(y, mu, w, trials, p)
-        phi = float(w @ self.unit_deviance(y, mu) / w.sum())
-        return float(-2 * w @ self.log_likelihood(y, mu, phi) + 2 * (p + 1))
-
-
-class Gamma(Severity):
+class Gamma(Family):
     """The shape is alpha = 1 / a(phi). R's inverse link is +1 / mu, although theta is -1 / mu."""
 
     name = "Gamma"
+    support = POSITIVE
     default_link = "inverse"
+    phi_in_aic = True
 
     def theta(self, mu: Floats) -> Floats:
         return -1 / mu
@@ -246,11 +236,14 @@ class Gamma(Severity):
 class Exponential(Gamma):
     name = "exponential"
     phi_is_one = True
+    phi_in_aic = False
 
 
-class InverseGaussian(Severity):
+class InverseGaussian(Family):
     name = "inverse.gaussian"
+    support = POSITIVE
     default_link = "1/mu^2"
+    phi_in_aic = True
 
     def theta(self, mu: Floats) -> Floats:
         return -1 / (2 * mu**2)
@@ -348,7 +341,46 @@ class NegativeBinomial(Family):
         return np.where(y == 0, 1 / 6, y)
 
 
-def is_whole(count: Scale) -> Mask:
+class Multinomial(Family):
+    """y holds the share of each class in n = w trials, along its last axis. The first is the base.
+
+    theta has an entry for each class after the first, and V is their covariance matrix.
+    """
+
+    name = "multinomial"
+    support = Binomial.support
+    default_link = "logit"
+    links = (MULTINOMIAL_LOGIT,)
+    phi_is_one = True
+
+    def theta(self, mu: Floats) -> Floats:
+        return MULTINOMIAL_LOGIT.g(mu)
+
+    def b(self, theta: Floats) -> Floats:
+        return np.logaddexp.reduce(theta, axis=-1, initial=0)  # ln(1 + sum of e^theta)
+
+    def V(self, mu: Floats) -> Floats:
+        return mu[..., 1:, None] * (np.eye(mu.shape[-1] - 1) - mu[..., None, 1:])
+
+    def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * rel_entr(y, mu).sum(axis=-1)
+
+    def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
+        counts = y / np.expand_dims(a, -1)
+        return gammaln(1 / a + 1) + (xlogy(counts, mu) - gammaln(counts + 1)).sum(axis=-1)
+
+    def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
+        n = _whole_trials(self.name, a)
+        return rng.multinomial(n, mu) / np.expand_dims(n, -1)
+
+
+def _whole_trials(name: str, a: Scale) -> Ints:
+    if not _is_whole(1 / a).all():
+        raise GlmError("bad_parameter", family=name, rule="a whole number w / phi to sample")
+    return np.rint(1 / a).astype(int)
+
+
+def _is_whole(count: Scale) -> Mask:
     return np.asarray(np.abs(count - np.rint(count)) <= 1e-7 * np.maximum(1, count))
 
 
@@ -358,8 +390,8 @@ def _binomial_log_probability(successes: Floats, n: Scale, mu: Floats) -> Floats
 
 
 _PLAIN = (Gaussian, Poisson, Binomial, Gamma, Exponential, InverseGaussian)
-_BY_NAME = {kind.name: kind() for kind in (*_PLAIN, QuasiPoisson, QuasiBinomial)}
-FAMILY_NAMES = (*_BY_NAME, Tweedie.name, NegativeBinomial.name, "multinomial")
+_BY_NAME = {kind.name: kind() for kind in (*_PLAIN, QuasiPoisson, QuasiBinomial, Multinomial)}
+FAMILY_NAMES = (*_BY_NAME, Tweedie.name, NegativeBinomial.name)
 
 
 def family(name: str, power: float | None = None, k: float | None = None) -> Family:

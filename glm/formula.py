@@ -1,7 +1,7 @@
 """What a formula means: its response, terms, intercept and offsets, in R's order."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from glm.messages import GlmError
 from glm.syntax import Node, column_node, parse
@@ -30,16 +30,28 @@ class Formula:
     def labels(self) -> list[str]:
         return [self.label(term) for term in self.terms]
 
-    def with_terms(self, labels: Iterable[str]) -> str:
-        """The text of this formula with other terms."""
-        right = " + ".join([*labels, *(offset.text for offset in self.offsets)]) or "1"
-        return f"{self.response.text} ~ {right}{'' if self.intercept else ' - 1'}"
+    def without(self, term: Term) -> "Formula":
+        return self._rewritten([self._nodes(other) for other in self.terms if other != term])
+
+    def plus(self, term: Term, source: "Formula") -> "Formula":
+        """This formula with a term of another."""
+        return self._rewritten([*map(self._nodes, self.terms), source._nodes(term)])
+
+    def _nodes(self, term: Term) -> dict[str, Node]:
+        return {name: self.variables[name] for name in self.ordered(term)}
+
+    def _rewritten(self, terms: list[dict[str, Node]]) -> "Formula":
+        terms = sorted(terms, key=len)
+        variables = {name: node for term in terms for name, node in term.items()}
+        new = replace(self, variables=variables, terms=tuple(map(Term, terms)))
+        right = " + ".join([*new.labels, *(offset.text for offset in self.offsets)]) or "1"
+        return replace(new, text=f"{self.response.text} ~ {right}{' - 1' * (not self.intercept)}")
 
 
-def parse_formula(text: str, columns: Iterable[str] = ()) -> Formula:
-    """Read a formula. A dot stands for the `columns` that the response does not mention."""
+def parse_formula(text: str, dot: Iterable[str] | Formula = ()) -> Formula:
+    """A dot stands for the columns in `dot` that the response does not use, or for its terms."""
     response, right = parse(text)
-    expansion = _Expansion(response, columns)
+    expansion = _Expansion(response, dot)
     terms = sorted(expansion.terms(right), key=len)
     if any(response.text in term for term in terms):
         raise GlmError("response_as_term", expression=response.text)
@@ -72,9 +84,9 @@ def _products(left: list[Term], right: list[Term]) -> list[Term]:
 
 
 class _Expansion:
-    def __init__(self, response: Node, columns: Iterable[str]) -> None:
+    def __init__(self, response: Node, dot: Iterable[str] | Formula) -> None:
         self.response = response
-        self.columns = columns
+        self.dot = dot
         self.variables: dict[str, Node] = {}
         self.offsets: dict[str, Node] = {}
         self.intercept = True
@@ -107,8 +119,11 @@ class _Expansion:
                     self.offsets[node.text] = node
                     return []
             case "name", ".", _:
+                if isinstance(self.dot, Formula):
+                    self.variables.update(self.dot.variables)
+                    return list(self.dot.terms)
                 used = self.response.columns()
-                others = (column_node(str(name)) for name in self.columns if name not in used)
+                others = (column_node(str(name)) for name in self.dot if name not in used)
                 return _distinct(map(self.variable, others))
             case "name" | "call", _, _ if node.columns():
                 return [self.variable(node)]

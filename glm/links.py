@@ -74,4 +74,12 @@ POWER_LINKS = (
     ),
 )
 
+# The last axis runs over the classes: all of them in mu, and those after the first in eta.
+MULTINOMIAL_LOGIT = Link(
+    "logit",
+    g=lambda mu: np.log(mu[..., 1:] / mu[..., :1]),
+    inverse=lambda eta: special.softmax(np.insert(eta, 0, 0, axis=-1), axis=-1),
+    derivative=lambda mu: np.eye(mu.shape[-1] - 1) / mu[..., 1:, None] + 1 / mu[..., :1, None],
+)
+
 LINKS = {link.name: link for link in POWER_LINKS + PROBABILITY_LINKS}

@@ -33,6 +33,7 @@ ERRORS = {
     "bad_parameter": "The {family} family needs {rule}.",
     "unused_parameter": "The {family} family takes no {name}.",
     "bad_option": "{name} cannot be {value}. It must be {rule}.",
+    "wrong_link": "exp(beta) has this meaning under the {needed} link, but the model's is {link}.",
     "no_likelihood": "The {family} family has no likelihood to compute, and so no AIC.",
     "no_valid_start": "No coefficients give every row a valid {family} mean under the {link} link.",
     "overflow": "The values are too large or too small to compute with. Change their units.",
@@ -102,3 +103,8 @@ class GlmError(Message, ValueError):
 
 class GlmWarning(Message, UserWarning):
     """Something that the reader of a fit must know."""
+
+
+def check_option(name: str, value: object, valid: bool, rule: str) -> None:
+    if not valid:
+        raise GlmError("bad_option", name=name, value=value, rule=rule)

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from glm.arrays import Floats, Ints
+from glm.arrays import Floats, Ints, Mask, quietly
 from glm.columns import LOGICAL, Column, Data, Factor, as_factor
 from glm.design import Design, build_blocks
-from glm.families import Binomial, Family
+from glm.families import Binomial, Family, Multinomial
 from glm.formula import Formula, Term, check_size
 from glm.frame import Frame
 from glm.messages import GlmError
@@ -46,7 +46,7 @@ class Model:
         blocks = [block for block in self.design.blocks if not block.term or block.term in terms]
         return replace(self, design=Design(blocks, self.design.n))
 
-    def row_number(self, flags: np.ndarray) -> int:
+    def row_number(self, flags: Mask) -> int:
         """The first flagged row, as a reader of the data counts it."""
         return int(self.rows[flags.argmax()]) + 1
 
@@ -63,10 +63,11 @@ class Specification:
     dropped_rows: int
 
 
+@quietly
 def build_model(
-    formula: Formula, data: Data, weights: str | None, family: Family | None, only: Ints | None
+    formula: Formula, data: Data, weights: str | None, family: Family, only: Ints | None = None
 ) -> tuple[Model, Specification]:
-    """`family` is None for a multinomial, and `only` limits the rows."""
+    """`only` limits the rows."""
     weight_nodes = [] if weights is None else [column_node(weights)]
     if not formula.response.columns():
         raise GlmError("bad_term", expression=formula.response.text)
@@ -88,7 +89,11 @@ def build_model(
     model = Model(
         design, y, w, trials, _offset(frame, formula), frame.rows, _is_cbind(formula.response)
     )
-    if family and (outside := ~family.support.contains(y) & (w > 0)).any():
+    if isinstance(family, Multinomial):
+        check_size(design.p * (len(classes) - 1))
+        if formula.offsets:
+            raise GlmError("unused_parameter", family=family.name, name="offset")
+    elif (outside := ~family.support.contains(y) & (w > 0)).any():
         place = {"row": model.row_number(outside), "value": float(y[outside.argmax()])}
         raise GlmError("bad_response", family=family.name, rule=family.support.rule, **place)
     return model, Specification(formula, data, weights, levels, classes, frame.length - len(w))
@@ -99,6 +104,8 @@ def new_rows(specification: Specification, data: Data) -> tuple[Frame, Design, F
     formula = specification.formula
     nodes = {name: _without_relevel(node) for name, node in _used_variables(formula).items()}
     frame = Frame(data, [*nodes.values(), *formula.offsets])
+    if not len(frame.rows):
+        raise GlmError("no_rows")
     variables: dict[str, Column] = {}
     for name, node in nodes.items():
         if (levels := specification.levels.get(name)) is None:
@@ -142,16 +149,13 @@ def _is_cbind(node: Node) -> bool:
     return (node.kind, node.value) == ("call", "cbind")
 
 
-def _response(
-    frame: Frame, node: Node, family: Family | None
-) -> tuple[Floats, Floats, tuple[str, ...]]:
+def _response(frame: Frame, node: Node, family: Family) -> tuple[Floats, Floats, tuple[str, ...]]:
     """y, each row's trials, and the classes of a response that has any."""
-    binomial = isinstance(family, Binomial)
+    binomial, multinomial = isinstance(family, Binomial), isinstance(family, Multinomial)
     if _is_cbind(node):
         width = len(node.arguments)
-        if not (width >= 2 if family is None else binomial and width == 2):
-            name = family.name if family else "multinomial"
-            raise GlmError("response_columns", family=name, expression=node.text)
+        if not ((multinomial and width >= 2) or (binomial and width == 2)):
+            raise GlmError("response_columns", family=family.name, expression=node.text)
         counts = np.column_stack([frame.counts(argument) for argument in node.arguments])
         trials = counts.sum(axis=1)
         shares = counts / np.where(trials > 0, trials, 1)[:, None]
@@ -159,7 +163,7 @@ def _response(
             return shares[:, 0].copy(), trials, ()
         return shares, trials, tuple(argument.text for argument in node.arguments)
     ones = np.ones(len(frame.rows))
-    if family is None:
+    if multinomial:
         factor = _without_unused_levels(node.text, as_factor(frame.variable(node)))
         check_size(len(factor.levels) - 1)
         return np.eye(len(factor.levels))[factor.codes], ones, factor.levels

@@ -29,3 +29,50 @@ def _shape(value: float, digits: int) -> tuple[int, int, int]:
     """The width of the sign, the figures that are needed, and the power of ten."""
     mantissa, exponent = f"{abs(value):.{digits - 1}e}".split("e")
     return int(value < 0), max(len(mantissa.replace(".", "").rstrip("0")), 1), int(exponent)
+
+
+def format_p_values(values: Sequence[float], digits: int) -> list[str]:
+    """Values from 0.0001 up share one notation, smaller ones another, and the rest are a bound."""
+    cells = {}
+    for low, high in ((1e-4, math.inf), (SMALLEST_P, 1e-4)):
+        group = [p for p in values if low <= p < high]
+        cells.update(zip(group, format_numbers(group, digits), strict=True))
+    bound = "< 2e-16" if any(len(cell) > 6 for cell in cells.values()) else "<2e-16"
+    return ["NaN" if math.isnan(p) else cells.get(p, bound) for p in values]
+
+
+def _width(text: str) -> int:
+    return sum(not unicodedata.combining(character) for character in text)
+
+
+def _padding(text: str, width: int) -> str:
+    return " " * (width - _width(text))
+
+
+def matrix_lines(names: Sequence[str], columns: Sequence[tuple[str, list[str]]]) -> list[str]:
+    """A table with row names. Columns that would pass the line's end continue underneath."""
+    margin = max(map(_width, names))
+    labels = [name + _padding(name, margin) for name in ("", *names)]
+    lines: list[str] = []
+    for heading, cells in columns:
+        width = max(map(_width, (heading, *cells)))
+        if not lines or _width(lines[-1]) + width + 1 >= LINE_WIDTH:
+            lines += labels
+        for row, cell in enumerate((heading, *cells), len(lines) - len(labels)):
+            lines[row] += " " + _padding(cell, width) + cell
+    return lines
+
+
+def vector_lines(cells: list[str], names: list[str] | None = None) -> list[str]:
+    """Values under their names, or else after the position of each line's first."""
+    width = max(map(len, cells + (names or [])))
+    margin = 0 if names else len(f"[{len(cells)}]")
+    per_line = (LINE_WIDTH - margin) // (width + 2)
+    lines = []
+    for start in range(0, len(cells), per_line):
+        part = slice(start, start + per_line)
+        if names:
+            lines += ["".join(f"{cell:>{width}}  " for cell in row[part]) for row in (names, cells)]
+        else:
+            lines.append("  ".join([f"[{start + 1}]".rjust(margin), *cells[part]]))
+    return lines
