@@ -26,7 +26,7 @@ def split_working(text: str) -> list[Source]:
 
 def is_label(source: Source) -> bool:
     """Whether this names a quantity, as V(mu) and dl/dtheta do, and works nothing out."""
-    return not re.search(r"^\s*\d|[-+*]", _outline(source.text))
+    return not re.search(r"^\s*\d|(?<!\^)-|[+*]", _outline(source.text))
 
 
 def _outline(text: str) -> str:

@@ -1,23 +1,29 @@
 """Marking a derivation. Whether each line is true is kept apart from whether enough is shown."""
 
+from __future__ import annotations
+
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
 from study.marking.family import FamilyJudge, find_parts
 from study.marking.milestones import MarkedMilestone, StepFinder, share_earned, sound_runs
-from study.marking.script import Link, chains_of
+from study.marking.script import Link, chains_of, links_of
 from study.marking.task import DerivationTask, Verdict
 from study.marking.truth import Finding, Judge, Status
 from study.notation.limits import MAX_NESTING, Work
 from study.notation.lines import Line, line_readings, line_tex, split_comment
 from study.notation.reason import Reason, Tex, Unreadable
+from study.notation.source import Source
 from study.notation.tex import to_tex
 from study.notation.tree import Symbol, names_in
 
 MAX_LINES = 60
 WORST_FIRST: tuple[Status, ...] = ("false", "unreadable", "unchecked", "true")
-STEPS_PER_CHARACTER_READ = 2
+STEPS_PER_CHARACTER_READ = 4
+# The rest of an expression that began on the line above.
+RUNS_ON = re.compile(r"\s*[-+*/][^=<>]+")
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,7 @@ class _Marker:
         self.typed = [self._read(text) for text in texts]
         self.plain_judge = Judge(task.setting, task.setting.world, seed, self.work)
 
-    def _read(self, text: str) -> "_TypedLine":
+    def _read(self, text: str) -> _TypedLine:
         comment = ""
         try:
             maths, comment = split_comment(text)
@@ -85,7 +91,7 @@ class _Marker:
         except Unreadable as error:
             return _TypedLine(None, comment, refusal=error.reason)
         self.work.spend(STEPS_PER_CHARACTER_READ * len(maths))
-        return _TypedLine(next(readings), comment, readings, len(maths))
+        return _TypedLine(next(readings), comment, readings, maths)
 
     def _judge(self, links: Sequence[Link]) -> Judge:
         setting = self.task.setting
@@ -98,11 +104,11 @@ class _Marker:
     def mark(self) -> MarkedDerivation:
         while True:
             chains = chains_of([typed.line for typed in self.typed])
-            links = [link for links in chains for link in links]
+            links = links_of(chains)
             judge = self._judge(links)
             findings = {link: judge.check(link) for link in links}
             false = dict.fromkeys(link.line for link in links if findings[link].status == "false")
-            if not any(map(self._set_aside_if_ambiguous, false)):
+            if not any(map(self._reconsider, false)):
                 break
         is_sound = {
             link: finding.status == "true"
@@ -117,22 +123,53 @@ class _Marker:
         )
         return self._result(lines, finder, all(f.status == "true" for f in findings.values()))
 
-    def _set_aside_if_ambiguous(self, number: int) -> bool:
-        """A line that is false as read, but not if read another way, needs brackets."""
+    def _reconsider(self, number: int) -> bool:
+        """Look for a fair way in which a false line was meant, and say if one was found."""
         typed = self.typed[number - 1]
-        lines = [each.line for each in self.typed]
+        if typed.line is None:
+            return False
+        self.typed[number - 1] = (
+            self._resumed(number, typed)
+            or self._ambiguous(number, typed)
+            or self._broken_in_two(number, typed)
+            or typed
+        )
+        return self.typed[number - 1] is not typed
+
+    def _resumed(self, number: int, typed: _TypedLine) -> _TypedLine | None:
+        """After `f = ..., y > 0`, a line that opens with = carries on from f."""
+        first, *rest = typed.line or ()
+        above = next((each.line for each in reversed(self.typed[: number - 1]) if each.line), ())
+        for count in range(1, sum(not side.relation for side in above[1:]) + 1):
+            line = replace(first, passes_over=count), *rest
+            if first.relation and not first.passes_over and self._is_true(number, line, links=1):
+                return replace(typed, line=line)
+        return None
+
+    def _ambiguous(self, number: int, typed: _TypedLine) -> _TypedLine | None:
+        """False from left to right but true another way: it needs brackets."""
         for reading in typed.other_readings:
-            self.work.spend(STEPS_PER_CHARACTER_READ * typed.length + len(lines))
-            lines[number - 1] = reading
-            links = [link for links in chains_of(lines) for link in links]
-            judge = self._judge(links)
-            if all(judge.check(link).status == "true" for link in links if link.line == number):
+            self.work.spend(STEPS_PER_CHARACTER_READ * len(typed.maths))
+            if self._is_true(number, reading):
                 values = {"first": line_tex(typed.line or ()), "second": line_tex(reading)}
-                self.typed[number - 1] = replace(
-                    typed, line=None, refusal=Reason("ambiguous", values)
-                )
-                return True
-        return False
+                return replace(typed, line=None, refusal=Reason("ambiguous", values))
+        return None
+
+    def _broken_in_two(self, number: int, typed: _TypedLine) -> _TypedLine | None:
+        for below in self.typed[number : number + 1]:
+            if RUNS_ON.fullmatch(Source.of(below.maths).text):
+                return replace(typed, line=None, refusal=Reason("broken_line"))
+        return None
+
+    def _is_true(self, number: int, line: Line, links: int | None = None) -> bool:
+        """Whether the line, or its first few links, would be true in place of the one typed."""
+        lines = [typed.line for typed in self.typed]
+        lines[number - 1] = line
+        script = links_of(chains_of(lines))
+        self.work.spend(len(script))
+        judge = self._judge(script)
+        own = [link for link in script if link.line == number]
+        return all(judge.check(link).status == "true" for link in own[:links])
 
     def _result(
         self, lines: tuple[MarkedLine, ...], finder: StepFinder, all_true: bool
@@ -158,7 +195,7 @@ class _TypedLine:
     comment: str
     # Parsed only if the line turns out false.
     other_readings: Iterator[Line] = field(default_factory=lambda: iter(()))
-    length: int = 0
+    maths: str = ""
     refusal: Reason | None = None
 
     def marked(self, findings: Sequence[Finding]) -> MarkedLine:

@@ -95,9 +95,11 @@ class FamilyJudge(Judge):
                 return self.faults[name]
         finding = TRUE if defined else super().check(link)
         if (defined or finding.status == "false") and (doubted := self.doubted(link.names)):
-            line = self.parts[doubted[0]].link.line
-            return Finding("unchecked", Reason("rests_on_line", {"line": line}))
+            return self._rests_on(doubted[0])
         return finding
+
+    def _rests_on(self, name: str) -> Finding:
+        return Finding("unchecked", Reason("rests_on_line", {"line": self.parts[name].link.line}))
 
     def doubted(self, names: set[str]) -> list[str]:
         """The parts at fault that these names are, or rest on."""
@@ -175,6 +177,9 @@ class FamilyJudge(Judge):
                 continue
             if self._fit([*accepted, name]):
                 accepted.append(name)
+            elif faults and _agree(self.shapes[name], STANDARD):
+                # The usual answer is not called wrong on the word of parts already in doubt.
+                faults[name] = self._rests_on(next(iter(faults)))
             else:
                 faults[name] = self._fault(name, self._constants_of(accepted), accepted)
         return faults

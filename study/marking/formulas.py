@@ -97,7 +97,10 @@ class _NoTargetValue(ValueError):
 class _Comparer:
     def __init__(self, domains: Mapping[str, str]) -> None:
         self.domains = domains
-        self.vocabulary = Vocabulary(tuple(domains))
+        # The random variable Y and its value y are one symbol.
+        capitals = {"Y" + name[1:]: name for name in domains if name.split("_")[0] == "y"}
+        aliases = {typed: name for typed, name in capitals.items() if typed not in domains}
+        self.vocabulary = Vocabulary(tuple(domains), aliases=aliases)
         self.work = Work()
 
     def read(self, source: Source, target: Node) -> Node:

@@ -10,8 +10,18 @@ from study.marking.form import FreePoint, is_expanded, is_exponential, same_term
 from study.marking.script import Chain, Link
 from study.marking.task import ClaimTest, DerivationTask, Milestone, Scheme
 from study.marking.truth import Judge, holds
-from study.notation.arithmetic import Real, TooLarge, Undefined, close
-from study.notation.tree import Node, Quantity, Symbol, names_in, walk
+from study.notation.arithmetic import ONE, ZERO, Real, TooLarge, Undefined, close
+from study.notation.tree import (
+    Divisor,
+    Negative,
+    Node,
+    Product,
+    Quantity,
+    Sum,
+    Symbol,
+    names_in,
+    walk,
+)
 from study.notation.world import Undecidable
 
 # Quoting the density, or the general form, rewrites nothing.
@@ -102,7 +112,7 @@ class StepFinder:
             head = Symbol(test.role)
             yield any(one == head and names_in(other) <= test.using for one, other in both_ways)
         if test.rewrites:
-            yield any(map(self._is_rewriting, sides))
+            yield any(self._is_rewriting(*pair) for pair in both_ways)
         if test.side:
             yield any(self._same_form(side, test.side) for side in sides)
         if test.states:
@@ -111,7 +121,7 @@ class StepFinder:
             wanted = abs(self.free.value(test.term))
             yield any(close(abs(term), wanted) for side in sides for term in self._terms_of(side))
         if test.finds:
-            yield self._same_value(claim.left, test.finds)
+            yield close(self.point.remembered(claim.left), self.point.remembered(test.finds))
         if test.finds and test.using:
             yield sum(names_in(side) <= test.using for side in sides) == 1
         if test.writes:
@@ -131,19 +141,28 @@ class StepFinder:
     def _same_form(self, first: Node, second: Node) -> bool:
         return same_terms(self._terms_of(first), self._terms_of(second))
 
-    def _same_value(self, first: Node, second: Node) -> bool:
-        return holds(Link(first, "=", second, 0), self.point)
-
-    def _is_rewriting(self, side: Node) -> bool:
-        if names_in(side) & NOT_A_REWRITING or not is_expanded(side, self._holds_mean):
-            return False
-        if self._same_value(side, Symbol("l")):
-            return True
-        return self._same_value(side, Symbol("f")) and is_exponential(side, self._holds_mean)
-
-    def _holds_mean(self, node: Node) -> bool:
+    def _is_rewriting(self, side: Node, other: Node) -> bool:
+        """Whether the side is log f expanded, or f as an exponential."""
         family = self.task.setting.family
-        return family is not None and family.mean in self.judge.world.inputs(node)
+        if family is None or names_in(side) & NOT_A_REWRITING:
+            return False
+
+        def holds_mean(node: Node) -> bool:
+            return family.mean in self.judge.world.inputs(node)
+
+        def is_settled(remainder: Node, unit: Real) -> bool:
+            """Nothing is left over, or only what is free of the mean and stands with f itself."""
+            moved = self.point.moved({family.mean: self.judge.points[1].values[family.mean]})
+            value = self.point.value(remainder)
+            is_beside_f = bool(names_in(other) & {"f", "l"})
+            return close(value, unit) or (is_beside_f and close(value, moved.value(remainder)))
+
+        if not is_expanded(side, holds_mean):
+            return False
+        if is_settled(Sum((side, Negative(Symbol("l")))), ZERO):
+            return True
+        ratio = Product((side, Divisor(Symbol("f"))))
+        return is_exponential(side, holds_mean) and is_settled(ratio, ONE)
 
 
 def share_earned(marked: Sequence[MarkedMilestone]) -> Fraction:

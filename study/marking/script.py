@@ -32,14 +32,19 @@ Chain = list[Link]
 def chains_of(lines: Sequence[Line | None]) -> list[Chain]:
     """Lines count from 1. None is an unreadable line, across which nothing is linked."""
     chains: list[Chain] = []
-    latest: Node | None = None
+    open_ends: list[tuple[Chain, Node]] = []
     for number, line in enumerate(lines, start=1):
         if line is None:
-            latest = None
+            open_ends.clear()
         for side in line or ():
-            if side.relation and latest is not None:
-                chains[-1].append(Link(latest, side.relation, side.node, number))
+            if side.relation and len(open_ends) > side.passes_over:
+                chain, latest = open_ends.pop(-1 - side.passes_over)
+                chain.append(Link(latest, side.relation, side.node, number))
             else:
-                chains.append([])
-            latest = side.node
+                chains.append(chain := [])
+            open_ends.append((chain, side.node))
     return [chain for chain in chains if chain]
+
+
+def links_of(chains: Sequence[Chain]) -> list[Link]:
+    return sorted((link for chain in chains for link in chain), key=lambda link: link.line)

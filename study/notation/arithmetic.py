@@ -116,6 +116,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., Real], int]] = {
     "exp": (_exp, 8),
     "sqrt": (_sqrt, 3),
     "abs": (abs, 1),
+    "sign": (lambda x: real((x > 0) - (x < 0)), 1),
     "percent": (lambda x: x / 100, 1),
     "gamma": (_gamma, 60),
     "factorial": (lambda x: _gamma(x + 1), 60),

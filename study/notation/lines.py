@@ -12,6 +12,7 @@ from study.notation.tokens import HEBREW
 from study.notation.tree import Node
 from study.notation.vocabulary import Vocabulary
 
+CONNECTIVES = ("implies", "joins", ",", ";")
 RELATION_TEX = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
 
 # Bullets, numbering and the range of y, which assert nothing that is marked.
@@ -31,6 +32,8 @@ class Side:
     # Empty where the expression opens a new chain.
     relation: str
     implied: bool
+    # How many chains a continuation passes over: a remark may have come in between.
+    passes_over: int = 0
 
 
 Line = tuple[Side, ...]
@@ -55,7 +58,7 @@ def _line(parser: Parser) -> Line:
     sides: list[Side] = []
     while True:
         connectives = []
-        while connective := parser.take("implies", "joins", ",", ";"):
+        while connective := parser.take("open" if parser.at_remark() else "close", *CONNECTIVES):
             connectives.append(connective.kind)
         if parser.take("end"):
             return tuple(sides)

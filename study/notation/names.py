@@ -32,13 +32,17 @@ def spellings(name: str) -> re.Pattern[str]:
     if not name.isidentifier():
         return re.compile(r"\s*".join(map(re.escape, name.replace(" ", ""))))
     stem, accent, subscript = _split(name)
+    below = ""
+    if subscript:
+        spaced = " ?" if stem in GREEK and subscript.isdigit() else ""
+        enclosed = rf"_\{{\s*{subscript}\s*\}}|_\({subscript}\)|\[{subscript}\]"
+        below = f"(?:{enclosed}|(?:_|{spaced}){subscript})"
     if stem in GREEK:
         stem = rf"(?:\\(?:var)?{stem}|(?i:{stem})|{GREEK[stem]})"
-    below = rf"(?:_\{{\s*{subscript}\s*\}}|_\({subscript}\)|_?{subscript})" if subscript else ""
     if not accent:
         return re.compile(stem + below)
     commands, marks = ACCENTS[accent]
-    after = rf"(?:[-_^. ]?{accent}|[_^]\{{\s*{accent}\}}|\s?[{marks}])"
+    after = rf"(?:[-_^. ]?(?i:{accent})|[_^][{{(]\s*{accent}[}})]|\s?[{marks}])"
     before = rf"\\?(?:{commands})\s*"
     forms = [
         stem + after + below,

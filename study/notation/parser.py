@@ -198,12 +198,19 @@ class Parser:
         match self.next.kind:
             case "|":
                 return not self.inside_bars
+            case "open":
+                return not self.at_remark()
             case "d":
                 return not self._at_differential()
             case "choose":
                 return self._lists_arguments(self.index)
             case kind:
                 return kind in FACTOR_STARTS
+
+    def at_remark(self) -> bool:
+        """Whether a whole statement follows in brackets, as in `(since mu > 0)`."""
+        inside = self._inside(self.index) if self.next.kind == "open" else []
+        return any(token.kind == "relation" for token in inside)
 
     def _signed(self, floor: int) -> Node:
         negative = False
@@ -225,13 +232,22 @@ class Parser:
             if self.take("*"):
                 factors.append(self._expression(PRODUCT))
             elif self.take("/"):
-                divisor = self._expression(PRODUCT)
-                if self._at_factor() and self._reads_wide("divisor"):
-                    divisor = self._run_on(divisor, self._at_factor)
-                factors.append(Divisor(divisor))
+                factors.append(Divisor(self._divisor()))
             else:
                 factors.append(self._unsigned_factor())
         return Product(tuple(factors))
+
+    def _divisor(self) -> Node:
+        is_bracket = self.next.kind == "open"
+        divisor = self._expression(PRODUCT)
+        if not self._at_factor():
+            return divisor
+        # 1/2x and 1/(a)(b) have two fair readings; 1/(2 pi) x and 1/y! x hardly do.
+        is_closed = self.tokens[self.index - 1].kind in ("close", "!")
+        runs_on = self.next.glued and (self.next.kind == "open" or not is_bracket)
+        if self._reads_wide("divisor", fair=runs_on or not is_closed):
+            return self._run_on(divisor, self._at_factor)
+        return divisor
 
     def _unsigned_factor(self) -> Node:
         # mu2 may be a power, a subscript or a product, and 1 000 one number or two.
@@ -318,7 +334,8 @@ class Parser:
             case "constant":
                 return Constant(token.text)
             case "name":
-                return self._call(token) if self._is_function(token) else self._symbol(token)
+                named = self._call(token) if self._is_function(token) else self._symbol(token)
+                return self._power_before_label(token, named)
             case "function":
                 return self._function(token)
             case "choose":
@@ -453,8 +470,13 @@ class Parser:
         primes = self._primes()
         if primes and len(parameters) > 1:
             raise self.source.refusal("unclear_prime", token.start)
+        bare = Call(token.text, tuple(map(Symbol, parameters)), primes)
         if self.next.kind != "open":
-            return Call(token.text, tuple(map(Symbol, parameters)), primes)
+            return bare
+        # Someone who writes a for a(phi) may mean a product by a(y - mu).
+        is_sum = any(part.kind in ("+", "-") for part in self._inside(self.index))
+        if is_sum and self._reads_wide("product", fair=False):
+            return bare
         return Call(token.text, self._arguments(token, len(parameters)), primes)
 
     def _symbol(self, token: Token) -> Node:
@@ -463,9 +485,25 @@ class Parser:
         if not primes:
             return symbol
         variables = symbol.label or self.vocabulary.labels.get(token.text, ())[:1]
-        if len(variables) != 1 or variables[0] not in self.vocabulary.symbols:
+        # The prime of f'(y) is seldom meant with respect to y.
+        if len(variables) != 1 or variables[0] not in set(self.vocabulary.symbols) - {RESPONSE}:
             raise self.source.refusal("unclear_prime", token.start)
         return Derivative(symbol, variables * primes, primed=True)
+
+    def _power_before_label(self, owner: Token, named: Node) -> Node:
+        """a^2(phi) is the square of a(phi), and not a product."""
+        own = {**self.vocabulary.labels, **self.vocabulary.functions}.get(owner.text, ())
+        if self.next.kind != "^" or self.tokens[self.index - 1].kind == "close":
+            return named
+        raised = self._ahead(1)
+        after = raised.partner + 1 if raised.kind == "open" else self.index + 2
+        bracket = [token.text for token in self.tokens[after : after + 3]]
+        if len(bracket) < 3 or bracket[::2] != ["(", ")"] or bracket[1] not in own:
+            return named
+        self._expect("^")
+        exponent = self._tex_argument()
+        self.index += len(bracket)
+        return Power(named, exponent)
 
     def _label(self, owner: Token) -> tuple[str, ...]:
         allowed = self.vocabulary.labels.get(owner.text)

@@ -38,7 +38,7 @@ SIGNS = {
     "∞": ("", "infty"),
     " e": ("", "exponentialE"),
     " l": ("", "ell"),
-    " ": ("$&", "quad qquad displaystyle textstyle limits"),
+    " ": ("$&£₪€", "quad qquad displaystyle textstyle limits"),
     "": ("", "left right mleft mright big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr"),
 }
 CHARACTERS = {sign: plain for plain, (signs, _) in SIGNS.items() for sign in signs}
@@ -49,7 +49,9 @@ REWRITES = [
     for pattern, plain in [
         (r"\\[\\,;:! ()\[\]]|\\(?:begin|end)\{(?:align|aligned|equation)\*?\}", " "),
         (r"\\(?:math(?:rm|it|bb|bf|sf|cal)|text(?:rm|it)?|operatorname)\s*\{([^{}]*)\}", r" \1"),
+        (r"(?:\{\}|(?<![\w)\]}])\s*)\^(\{[^{}]*\}|\w)\s*C(?=_)", r" \1C"),
         (r"\\([{}%])", r"\1"),
+        (r"\\math(?:rm|it|bb|bf) ", " "),
         (r"\{,\}", ","),
         (r"\^\{('+)\}", r"\1"),
         (r"\*\*", "^"),
@@ -125,7 +127,7 @@ def _plain_pieces(typed: str) -> list[tuple[str, int]]:
         run = [(_plain(character), at) for character, at in group]
         opening, closing = wrappers.get("".join(form), ("", ""))
         if form == ["<fraction>"] and pieces and typed[pieces[-1][1]].isdecimal():
-            opening = " "  # 1½ is not 1 times a half; two numbers in a row are refused
+            opening, closing = " ", ""  # 1½ is not 1 times ½; two numbers in a row are refused
         pieces += [(opening, run[0][1]), *run, (closing, run[-1][1])]
     return pieces
 

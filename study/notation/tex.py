@@ -107,7 +107,7 @@ def _product(factors: tuple[Node, ...]) -> str:
         if isinstance(factor, Divisor):
             tex = rf"\frac{{{tex}}}{{{_tex(factor.operand)}}}"
         elif index == 0:
-            tex = _tex(factor) if isinstance(factors[1], Divisor) else _factor(factor)
+            tex = _tex(factor) if isinstance(factors[1], Divisor) else _term(factor)
         else:
             following = _factor(factor)
             looks_joined = following[0].isdigit() or (tex[-1].isdigit() and "frac" in following[:5])

@@ -18,7 +18,7 @@ WORDS = {
     spelling: (kind, names.split()[0])
     for kind, groups in {
         "function": [
-            *("log", "ln", "exp", "sqrt √", "abs", "gamma", "factorial fact", "logit"),
+            *("log", "ln", "exp", "sqrt √", "abs", "sign sgn", "gamma", "factorial fact", "logit"),
             *("lgamma", "lfactorial", "lchoose", "log1p", "expm1", "plogis expit sigmoid"),
             *("qlogis", "sinh", "cosh", "tanh"),
         ],
@@ -36,7 +36,7 @@ CAPITAL_C_OF_Y = re.compile(r"C\s*\(\s*[yY]\s*[,;]\s*(?:\\?(?:var)?phi|φ)")
 GREEK_WORD = re.compile("|".join(GREEK))
 OPERATORS = {
     "E": ("operator", re.compile("E")),
-    "Var": ("operator", re.compile("(?ai:var)")),
+    "Var": ("operator", re.compile(r"(?ai:var)|V(?=\s*[(\[]\s*Y)")),
     "fixed": ("operator", re.compile("fixed")),
     "int": ("int", re.compile(r"(?:integral|\\?int|∫)(?:_\{\s*-∞\s*\}\^\{?\+?∞\}?)?")),
     "d": ("d", re.compile("[d∂]")),
@@ -96,12 +96,12 @@ class _Tokeniser:
         self.tokens: list[Token] = []
         self.open_brackets: list[int] = []
         meanings = {name: name for name in vocabulary.names} | dict(vocabulary.aliases)
-        self.patterns = [(spellings(typed), "name", name) for typed, name in meanings.items()]
-        self.patterns += [
+        self.patterns = [
             (pattern, kind, name)
             for name, (kind, pattern) in OPERATORS.items()
             if name in vocabulary.operators
         ]
+        self.patterns += [(spellings(typed), "name", name) for typed, name in meanings.items()]
 
     def run(self) -> list[Token]:
         at, end = 0, len(self.text.rstrip().removesuffix(".").rstrip())
@@ -173,14 +173,16 @@ class _Tokeniser:
         return Token(kinds.get(sign, sign), sign, at, at + len(sign))
 
     def _word(self, at: int) -> Token | None:
-        """The longest word here. On a tie, the question's own names win."""
+        """The longest word here. On a tie, the question's own words win."""
         found = [
             Token(kind, name, at, match.end())
             for pattern, kind, name in self.patterns
             if (match := pattern.match(self.text, at))
         ]
         if match := WORD.match(self.text, at):
-            found.append(Token(*WORDS[match[1].lower()], at, match.end()))
+            is_plain_binom = match[0] == "binom" and self.text.startswith("(", match.end())
+            word = "choose" if is_plain_binom else match[1].lower()
+            found.append(Token(*WORDS[word], at, match.end()))
         if self.text[at] in LETTERS and not CAPITAL_C_OF_Y.match(self.text, at):
             found.append(Token(*LETTERS[self.text[at]], at, at + 1))
         if match := CONNECTIVE.match(self.text, at):

@@ -27,6 +27,7 @@ from study.notation.tree import (
 )
 
 STEP = ONE / 2**60
+STEPS_PER_MOVE = 4
 SHIFT = real(Decimal("0.3"))
 
 
@@ -131,6 +132,7 @@ class WorldPoint(Point):
         return self.asked[node]
 
     def moved(self, changes: Mapping[str, Real]) -> WorldPoint:
+        self.work.spend(STEPS_PER_MOVE)
         return WorldPoint(self.world, {**self.values, **changes}, self.work, self.origin)
 
     def quantity(self, node: Node) -> Real:
