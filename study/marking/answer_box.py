@@ -8,7 +8,7 @@ from study.notation.source import Source
 from study.notation.tex import to_tex
 from study.notation.tree import Node, Number, walk
 
-EQUALS = re.compile(r"(?<![<>])(?<! !)(?:~=|=~|[=≈~])(?![>\u0338])|(?<=[^\W\d]):")
+EQUALS = re.compile(r"(?<![<>])(?<! !)(?:~=|=~|[=≈]|~(?=\s*[-.\d]))(?![>\u0338])|(?<=[^\W\d]):")
 BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 SECOND_ANSWER = re.compile(r";|,(?!\d)|\b(?:or|and|או)\b")
 

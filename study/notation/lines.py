@@ -50,7 +50,7 @@ def split_comment(text: str) -> tuple[str, str]:
 
 def line_readings(maths: str, vocabulary: Vocabulary) -> Iterator[Line]:
     """The line read from left to right, and then every other way that it may have been meant."""
-    source = Source.of(maths).replace(DECORATION, " ")
+    source = Source.of(maths).replace(DECORATION, lambda _: " ")
     return readings(source, vocabulary, _line, unlikely=True)
 
 

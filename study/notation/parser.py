@@ -281,14 +281,16 @@ class Parser:
             if self.next.kind == "^":  # TeX has no second superscript
                 raise self.unexpected()
             return Power(base, exponent)
-        bracketed = self.next.kind == "open"
+        bracketed, start = self.next.kind == "open", self.next.start
         exponent = self._operand(POWER - 1)
         if bracketed:
             return Power(base, exponent)
         if self._at_glued_factor():
-            # e^2x has two fair readings; p^y(1-p) and x^2y^2 hardly do.
+            # e^2x has two fair readings; p^y(1-p), x^2y^2 and TeX's x^2\phi hardly do.
             is_new_base = self._ahead(1).kind == "^" and base != Constant("e")
-            if self._reads_wide("exponent", fair=self.next.kind != "open" and not is_new_base):
+            is_tex = "\\" in self.source.text[start : self.next.end]
+            is_fair = not (self.next.kind == "open" or is_new_base or is_tex)
+            if self._reads_wide("exponent", fair=is_fair):
                 exponent = self._run_on(exponent, self._at_glued_factor)
         elif self._at_factor() or self.next.kind == "/":
             is_root = exponent in (_ONE, Negative(_ONE)) and self._ahead(1).kind == "number"

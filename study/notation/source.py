@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
+from operator import methodcaller
 
 from study.notation.limits import MAX_CHARACTERS
 from study.notation.reason import Tex, Unreadable
@@ -43,12 +45,16 @@ SIGNS = {
 }
 CHARACTERS = {sign: plain for plain, (signs, _) in SIGNS.items() for sign in signs}
 COMMANDS = {name: plain for plain, (_, names) in SIGNS.items() for name in names.split()}
+COMMAND = re.compile(r"\\\\|\\([A-Za-z]+)")
 
+FONT = r"\\(?:math(?:rm|it|bb|bf|sf|cal)|text(?:rm|it)?|operatorname)\s*\{([^{}]*)\}"
 REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in [
         (r"\\[\\,;:! ()\[\]]|\\(?:begin|end)\{(?:align|aligned|equation)\*?\}", " "),
-        (r"\\(?:math(?:rm|it|bb|bf|sf|cal)|text(?:rm|it)?|operatorname)\s*\{([^{}]*)\}", r" \1"),
+        (FONT, r" \1"),
+        (FONT, r" \1"),  # equation editors put one inside another
+        (r"~(?=\\)", " "),
         (r"(?:\{\}|(?<![\w)\]}])\s*)\^(\{[^{}]*\}|\w)\s*C(?=_)", r" \1C"),
         (r"\\([{}%])", r"\1"),
         (r"\\math(?:rm|it|bb|bf) ", " "),
@@ -76,17 +82,16 @@ class Source:
             "".join(plain for plain, _ in pieces),
             tuple(origin for plain, origin in pieces for _ in plain),
         )
-        source = source.replace(re.compile(r"\\\\|\\([A-Za-z]+)"), None)
-        for pattern, plain in REWRITES:
-            source = source.replace(pattern, plain)
+        source = source.replace(COMMAND, lambda match: COMMANDS.get(match[1], match[0]))
+        for pattern, template in REWRITES:
+            source = source.replace(pattern, methodcaller("expand", template))
         return source
 
-    def replace(self, pattern: re.Pattern[str], template: str | None) -> Source:
-        """Rewrite each match by the template or, with none, as the TeX command that it is."""
+    def replace(self, pattern: re.Pattern[str], rewrite: Callable[[re.Match[str]], str]) -> Source:
         text, end = "", 0
         origins: list[int] = []
         for match in pattern.finditer(self.text):
-            plain = COMMANDS.get(match[1], match[0]) if template is None else match.expand(template)
+            plain = rewrite(match)
             text += self.text[end : match.start()] + plain
             origins += self.origins[end : match.start()]
             origins += [self.origins[match.start()]] * len(plain)

@@ -40,6 +40,7 @@ def test_cases(case):
         ("p*(1-p)", "V(p) = p(1-p) = p", "different"),
         ("1.234", "1,234", "unreadable"),
         ("x", "x + 1 = x", "unreadable"),
+        ("x", "y ~ x", "unreadable"),
         ("x", "x or y", "unreadable"),
         ("x", "x, y", "unreadable"),
         ("x", "9^9^9^9", "unreadable"),

@@ -36,6 +36,7 @@ SPELLINGS = {
     "beta_1*x": ["beta1x", "β₁x", r"\beta_{1} \cdot x", "beta 1 x", "beta_1 × x", "Beta_1.x"],
     "y*log(mu)": ["ylogmu", "y log mu", r"y\log\mu", "y·LOG(μ)", "𝑦 log\u2061(𝜇)", "y log_e mu"],
     "log(y!)": ["log y!", "log(y)!", r"\log\left(y!\right)", "log[y!]", r"\log\{y!\}"],
+    "y*ln(mu)": [r"y~\operatorname{\mathrm{ln}}\mu"],
     "10^2": ["10²", "10**2", "10^{2}"],
     "-(x^2)": ["-x^2", "–x²", "\u200f−x^2", "־x^2"],
     "x^(y^2)": ["x^y^2"],
@@ -84,6 +85,7 @@ def test_spellings_give_one_tree(plain, other):
         ("1,234", ["1234", "1.234"]),
         ("p^y(1-p)", ["(p^y)*(1-p)"]),
         ("1/(2 pi) x", ["1/(2*pi)*x"]),
+        (r"\mu^2\phi", ["(mu^2)*phi"]),
         ("log x log y", ["log(x)*log(y)"]),
     ],
 )
