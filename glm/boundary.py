@@ -1,4 +1,4 @@
-"""Keeping the means valid under a link that does not: Poisson-identity, binomial-log and the like."""
+"""Keeping the means valid under a link that does not: Poisson-identity or binomial-log, say."""
 
 from functools import cached_property
 
@@ -47,7 +47,7 @@ class Boundary:
         return rows
 
     def _edge(self, end: float) -> Mask:
-        return (self.model.y - end) * np.sign(self.null_mean - end) <= 0
+        return self.model.y <= end if self.null_mean[0] > end else self.model.y >= end
 
     def null_start(self) -> Floats:
         """The coefficients nearest to the null model that keep every row well inside."""
@@ -57,13 +57,24 @@ class Boundary:
 
     def step(self, eta: Floats, W: Floats, residual: Floats, kept: Ints | None) -> LeastSquares:
         """The IRLS step, bent to run along the boundary where it would cross it."""
-        # An edge row's weight can grow without limit, which would freeze it wherever it is.
-        # Capping the weight while keeping W times the residual leaves the score as it was.
-        mean = self.null_mean
-        cap = self.model.w / (self.family.V(mean) * self.link.derivative(mean) ** 2)
-        capped = np.where(self.near(self.model.y, 1) & (cap < W), cap, W)
-        scaled = np.where(capped < W, residual * W / capped, residual)
-        return self._inside(least_squares(self.model.design, capped, scaled, kept), eta, MARGIN)
+        if self.ends:
+            # Other weights only change the route, so long as W times the residual, the score, stays.
+            better = self._curvature(self.link.inverse(eta), W)
+            W, residual = better, residual * W / better
+        return self._inside(least_squares(self.model.design, W, residual, kept), eta, MARGIN)
+
+    def _curvature(self, mu: Floats, W: Floats) -> Floats:
+        """Near the boundary the expected curvature W can be far from the likelihood's own.
+
+        An edge row's grows without limit and would freeze the row wherever it is, so it is capped.
+        Another row's can be too small and make the steps zigzag, so it is raised to the observed.
+        """
+        V, slope = self.family.V, self.link.derivative
+        cap = self.model.w / (V(self.null_mean) * slope(self.null_mean) ** 2)
+        h = 1e-5 * np.minimum(mu, self.family.support.high - mu)
+        log_change = np.log(V(mu + h) * slope(mu + h) / (V(mu) * slope(mu))) / h
+        observed = W * (1 + (self.model.y - mu) * log_change)
+        return np.where(self.near(self.model.y, 1), np.minimum(W, cap), np.fmax(W, observed))
 
     def _inside(self, solved: LeastSquares, eta: Floats, margin: float) -> LeastSquares:
         """The least-squares solution under the constraint that eta + X beta stays in range."""

@@ -1,5 +1,6 @@
 """A column of the caller's data -> numbers or a factor."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -14,6 +15,7 @@ from glm.printing import format_number
 
 LOGICAL = ("FALSE", "TRUE")
 MISSING = -1
+PUNCTUATION = "\t _-–—,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$£"  # in the order of Unicode's collation
 MANY_ROWS = 500  # from here on a data frame codes its own text faster than a dict does
 
 
@@ -94,6 +96,19 @@ def _label(value: Any) -> str:
     return format_number(value, digits=15) if isinstance(value, float) else str(value)
 
 
+def _dictionary_order(label: str) -> tuple[list[int], str, str]:
+    """As R sorts text: punctuation, digits, then letters. Accents and case only break ties."""
+    spelt_out = unicodedata.normalize("NFD", label)
+    ranks = [
+        PUNCTUATION.index(character) - len(PUNCTUATION)
+        if character in PUNCTUATION
+        else ord(character)
+        for character in spelt_out.casefold()
+        if not unicodedata.combining(character)
+    ]
+    return ranks, spelt_out.casefold(), spelt_out.swapcase()
+
+
 def _distinct_values(name: str, values: Any) -> tuple[Ints, list[Any]]:
     """Each row's code, and the values that the codes stand for, by first appearance."""
     if len(values) > MANY_ROWS and hasattr(values, "factorize"):
@@ -130,6 +145,8 @@ def _classify(name: str, codes: Ints, distinct: list[Any]) -> Column:
     cells = [None if kind == "missing" else v for v, kind in zip(distinct, kinds, strict=True)]
     if present not in ({"text"}, {"logical"}):
         return np.array([*cells, None], dtype=float)[codes]
-    labels = [None if cell is None else _label(cell) for cell in cells]
-    levels = LOGICAL if "logical" in present else sorted(set(labels) - {None})
-    return Factor(codes, tuple(labels)).with_levels(levels)
+    labels = [_label(cell) for cell in cells if cell is not None]
+    levels = LOGICAL if "logical" in present else tuple(sorted(set(labels), key=_dictionary_order))
+    position = {level: code for code, level in enumerate(levels)}
+    recode = [MISSING if cell is None else position[_label(cell)] for cell in cells]
+    return Factor(np.array([*recode, MISSING], np.int32).take(codes), levels)

@@ -109,25 +109,20 @@ def _scope(fit: Fit, text: str) -> Formula:
 
 def _best_change(fit: Fit, widest: Formula, kept: tuple[Term, ...]) -> Selection | None:
     formula = fit.formula
+    options = [(fit.aic, "", formula)]
+    for term in reversed(_droppable(formula)):
+        if term not in kept:
+            deviance, rank = fit.deviance_with(set(formula.terms) - {term})
+            aic = _nearby_aic(fit, deviance, rank) if rank < fit.rank else -np.inf  # aliased
+            options.append((aic, f"- {formula.label(term)}", formula.without(term)))
     absent = [term for term in widest.terms if term not in formula.terms]
-    changes = {
-        f"- {formula.label(term)}": formula.without(term)
-        for term in _droppable(formula)
-        if term not in kept
-    } | {
-        f"+ {widest.label(term)}": formula.plus(term, widest)
-        for term in absent
-        if not any(other < term for other in absent)
-    }
-    best, lowest = None, fit.aic
-    for change, other in changes.items():
-        candidate = fit.refit(other)
-        aic = _nearby_aic(fit, candidate.deviance, candidate.rank)
-        if candidate.rank == fit.rank:  # an aliased term: always drop it, and never add it
-            aic = -np.inf if change.startswith("-") else np.inf
-        if aic < lowest - 1e-9 or aic == -np.inf:
-            best, lowest = Selection(change, candidate), aic
-    return best
+    for term in absent:
+        if not any(other < term for other in absent):
+            wider = fit.refit(formula.plus(term, widest))
+            aic = _nearby_aic(fit, wider.deviance, wider.rank) if wider.rank > fit.rank else np.inf
+            options.append((aic, f"+ {wider.formula.label(term)}", wider.formula))
+    _, change, best = min(options, key=lambda option: option[0])
+    return Selection(change, fit.refit(best)) if change else None
 
 
 def _droppable(formula: Formula) -> list[Term]:

@@ -90,7 +90,7 @@ class _Group:
     table: Floats
 
     def totals(self, values: Floats) -> Floats:
-        return np.bincount(self.cells, values, len(self.table))
+        return np.bincount(self.cells, values, len(self.table)).astype(float, copy=False)
 
 
 class Design:

@@ -63,7 +63,7 @@ class Family(ABC):
 
     @abstractmethod
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
-        """d(y, mu), so that the deviance is the sum of w d and the scaled deviance is that / phi."""
+        """d(y, mu), so that the deviance is the sum of w d. The scaled deviance is that / phi."""
 
     def log_likelihood(self, y: Floats, mu: Floats, phi: float = 1.0, w: Scale = 1.0) -> Floats:
         """ln f(y) for each row, with every constant."""
@@ -258,7 +258,7 @@ class InverseGaussian(Family):
         return (y - mu) ** 2 / (y * mu**2)
 
     def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
-        return -(self.unit_deviance(y, mu) / a + np.log(2 * np.pi * a * y**3)) / 2
+        return -(self.unit_deviance(y, mu) / a + np.log(2 * np.pi * a) + 3 * np.log(y)) / 2
 
     def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
         return rng.wald(mu, 1 / a)
@@ -327,12 +327,13 @@ class NegativeBinomial(Family):
         return mu + mu**2 / self.k
 
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
-        return 2 * (rel_entr(y, mu) - (y + self.k) * np.log1p((y - mu) / (mu + self.k)))
+        return 2 * (rel_entr(y, mu) - rel_entr(y + self.k, mu + self.k))
 
     def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
         count, k = y / a, self.k / a
         ways = gammaln(count + k) - gammaln(k) - gammaln(count + 1)
-        return ways + xlogy(count, mu / (mu + self.k)) - k * np.log1p(mu / self.k)
+        p = mu / (mu + self.k)
+        return ways + xlogy(count, p) + xlog1py(k, -p)
 
     def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
         return a * rng.negative_binomial(self.k / a, self.k / (mu + self.k))
@@ -357,17 +358,18 @@ class Multinomial(Family):
         return MULTINOMIAL_LOGIT.g(mu)
 
     def b(self, theta: Floats) -> Floats:
-        return np.logaddexp.reduce(theta, axis=-1, initial=0)  # ln(1 + sum of e^theta)
+        return np.asarray(np.logaddexp.reduce(theta, axis=-1, initial=0))  # ln(1 + sum of e^theta)
 
     def V(self, mu: Floats) -> Floats:
         return mu[..., 1:, None] * (np.eye(mu.shape[-1] - 1) - mu[..., None, 1:])
 
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
-        return 2 * rel_entr(y, mu).sum(axis=-1)
+        return np.asarray(2 * rel_entr(y, mu).sum(axis=-1))
 
     def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
         counts = y / np.expand_dims(a, -1)
-        return gammaln(1 / a + 1) + (xlogy(counts, mu) - gammaln(counts + 1)).sum(axis=-1)
+        by_class = xlogy(counts, mu) - gammaln(counts + 1)
+        return np.asarray(gammaln(1 / a + 1) + by_class.sum(axis=-1))
 
     def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
         n = _whole_trials(self.name, a)
@@ -377,7 +379,7 @@ class Multinomial(Family):
 def _whole_trials(name: str, a: Scale) -> Ints:
     if not _is_whole(1 / a).all():
         raise GlmError("bad_parameter", family=name, rule="a whole number w / phi to sample")
-    return np.rint(1 / a).astype(int)
+    return np.asarray(np.rint(1 / a), dtype=int)
 
 
 def _is_whole(count: Scale) -> Mask:

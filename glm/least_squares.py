@@ -85,7 +85,24 @@ def null_space(A: Floats) -> Floats:
 
 
 def non_negative_residual(A: Floats, target: Floats) -> Floats:
-    """A x - target, for the x >= 0 that makes it shortest."""
-    from scipy.optimize import nnls  # slow to import, and only hard cases come here
+    """A x - target, for the x >= 0 that makes it shortest, by the active-set method.
 
-    return A @ nnls(A, target, maxiter=100 * sum(A.shape))[0] - target
+    scipy's nnls can stop at a wrong x when columns repeat, as they do for every factor.
+    """
+    lengths = np.linalg.norm(A, axis=0)
+    noise = 1e-12 * np.linalg.norm(target) * lengths
+    used, x = np.zeros(0, np.intp), np.zeros(0)
+    residual = -target
+    for _ in range(50 * len(A)):
+        gains = -residual @ A - noise
+        if gains.max() <= 0:
+            break
+        used, x = np.append(used, gains.argmax()), np.append(x, 0)
+        while ((free := np.linalg.lstsq(A[:, used], target)[0]) < 0).any():
+            # Move towards the unconstrained solution until a weight reaches 0, and drop that one.
+            shares = np.where(free < 0, x / (x - free), np.inf)
+            x = np.delete(np.maximum(x + shares.min() * (free - x), 0), shares.argmin())
+            used = np.delete(used, shares.argmin())
+        x = free
+        residual = A[:, used] @ x - target
+    return residual

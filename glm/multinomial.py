@@ -28,7 +28,7 @@ TOLERANCE, ITERATIONS = 1e-11, 100
 
 def _row_deviances(model: Model, mu: Floats) -> Floats:
     """-2 ln L, as nnet has it. With one class in each row, the saturated model's ln L is 0."""
-    return -2 * model.w * xlogy(model.y, mu).sum(axis=1)
+    return np.asarray(-2 * model.w * xlogy(model.y, mu).sum(axis=1))
 
 
 def _newton(likelihood: Likelihood) -> Solution:
@@ -144,7 +144,7 @@ class MultinomialFit(Fit):
     def leverage(self) -> Floats:
         """The trace of each row's block of the hat matrix."""
         variances = self._unscaled_variances(self.model.weighted.design)
-        return np.sum(self._solution.W * variances, axis=(1, 2))
+        return np.asarray(np.linalg.trace(self._solution.W @ variances))
 
     @cached_property
     def cooks_distance(self) -> Floats:
@@ -153,7 +153,7 @@ class MultinomialFit(Fit):
         variances = self._unscaled_variances(model.design)
         score = (model.w[:, None] * (model.y - solution.mu))[:, 1:, None]
         shift = np.linalg.pinv(np.eye(variances.shape[1]) - solution.W @ variances) @ score
-        return np.sum(shift * (variances @ shift), axis=(1, 2)) / self.rank
+        return (shift.mT @ variances @ shift).ravel() / self.rank
 
     def _unscaled_variances(self, design: Design) -> Floats:
         """The covariance matrix of each row's eta."""

@@ -33,7 +33,7 @@ def _shape(value: float, digits: int) -> tuple[int, int, int]:
 
 def format_p_values(values: Sequence[float], digits: int) -> list[str]:
     """Values from 0.0001 up share one notation, smaller ones another, and the rest are a bound."""
-    cells = {}
+    cells: dict[float, str] = {}
     for low, high in ((1e-4, math.inf), (SMALLEST_P, 1e-4)):
         group = [p for p in values if low <= p < high]
         cells.update(zip(group, format_numbers(group, digits), strict=True))

@@ -282,7 +282,7 @@ class Fit:
         return Prediction(mu, error / np.abs(slope), means.min(axis=0), means.max(axis=0))
 
     def _undetermined(self, design: Design) -> Mask:
-        """The rows in which the aliased columns are not the combination that they are in the fit."""
+        """The rows whose aliased columns are not the combination that they are in the fit."""
         kept = self._solution.kept
         aliased = np.setdiff1d(np.arange(design.p), kept)
         if not len(aliased):
@@ -291,7 +291,7 @@ class Fit:
         combination = invert(R[: len(kept), : len(kept)]) @ R[: len(kept), len(kept) :]
         X = design.matrix()
         gap = np.abs(X[:, kept] @ combination - X[:, aliased])
-        return np.any(gap > 1e-7 * np.abs(R[:, len(kept) :]).max(axis=0), axis=1)
+        return np.asarray((gap > 1e-7 * np.abs(R[:, len(kept) :]).max(axis=0)).any(axis=1))
 
     @quietly
     def refit(self, formula: Formula) -> Self:

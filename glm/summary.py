@@ -89,11 +89,13 @@ def _call(function: str, fit: "Fit", *family: str) -> str:
     if fit.specification.weights is not None:
         arguments.append(f"weights = {column_node(fit.specification.weights).text}")
     lines = [""]
-    for piece in re.split(r"(?<=, )|(?<= [-+*~] )", f"{function}({', '.join(arguments)})"):
+    for piece in re.split(
+        r"(?<=, )|(?<= [-+*<>&|] )|(?<=[<>=!]= )|(?<=%in% )", f"{function}({', '.join(arguments)})"
+    ):
         if len(lines[-1].encode()) > CALL_WIDTH:
-            lines.append("")
+            lines.append("    ")
         lines[-1] += piece
-    return "\n    ".join(lines)
+    return "\n".join(lines)
 
 
 def _residuals(fit: "Fit") -> list[str]:
