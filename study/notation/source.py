@@ -51,10 +51,10 @@ FONT = r"\\(?:math(?:rm|it|bb|bf|sf|cal)|text(?:rm|it)?|operatorname)\s*\{([^{}]
 REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in [
+        (r"~(?=\\)", " "),
         (r"\\[\\,;:! ()\[\]]|\\(?:begin|end)\{(?:align|aligned|equation)\*?\}", " "),
         (FONT, r" \1"),
         (FONT, r" \1"),  # equation editors put one inside another
-        (r"~(?=\\)", " "),
         (r"(?:\{\}|(?<![\w)\]}])\s*)\^(\{[^{}]*\}|\w)\s*C(?=_)", r" \1C"),
         (r"\\([{}%])", r"\1"),
         (r"\\math(?:rm|it|bb|bf) ", " "),

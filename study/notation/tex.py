@@ -2,25 +2,10 @@
 
 from itertools import groupby
 
+from study.notation import tree
 from study.notation.names import name_tex
 from study.notation.reason import Tex
-from study.notation.tree import (
-    RESPONSE,
-    Builtin,
-    Call,
-    Constant,
-    Derivative,
-    Divisor,
-    Integral,
-    Negative,
-    Node,
-    Number,
-    Operator,
-    Power,
-    Product,
-    Sum,
-    Symbol,
-)
+from study.notation.tree import RESPONSE, Node
 
 FUNCTION_TEX = {"log": r"\log", "ln": r"\ln", "exp": r"\exp", "gamma": r"\Gamma"}
 POSTFIX_TEX = {"factorial": "!", "percent": r"\%"}
@@ -32,36 +17,36 @@ def to_tex(node: Node) -> Tex:
 
 def _tex(node: Node) -> str:
     match node:
-        case Number():
+        case tree.Number():
             return _number(node)
-        case Constant(name):
+        case tree.Constant(name):
             return name_tex(name)
-        case Symbol(name, label):
+        case tree.Symbol(name, label):
             return name_tex(name) + _label(label)
-        case Sum((first, *rest)):
+        case tree.Sum((first, *rest)):
             return _term(first) + "".join(map(_later_term, rest))
-        case Negative(operand):
+        case tree.Negative(operand):
             return "-" + _factor(operand)
-        case Product(factors):
+        case tree.Product(factors):
             return _product(factors)
-        case Power(base, exponent):
+        case tree.Power(base, exponent):
             return f"{_base(base)}^{{{_tex(exponent)}}}"
-        case Builtin():
+        case tree.Builtin():
             return _builtin(node)
-        case Call(name, arguments, primes):
+        case tree.Call(name, arguments, primes):
             return name_tex(name) + "'" * primes + _bracketed(*arguments)
-        case Derivative():
+        case tree.Derivative():
             return _derivative(node)
-        case Operator("E", operand):
+        case tree.Operator("E", operand):
             return rf"\mathrm{{E}}\left[{_random(operand)}\right]"
-        case Operator(name, operand):
+        case tree.Operator(name, operand):
             return rf"\mathrm{{{name}}}\left({_random(operand)}\right)"
-        case Integral(operand):
+        case tree.Integral(operand):
             return rf"\int {_term(operand)}\,d{RESPONSE}"
     raise TypeError(node)
 
 
-def _number(number: Number) -> str:
+def _number(number: tree.Number) -> str:
     if number.with_comma:
         return number.with_comma.replace(",", "{,}")
     digits, _, exponent = str(number.value).partition("E")
@@ -84,30 +69,33 @@ def _random(node: Node) -> str:
 
 
 def _term(node: Node) -> str:
-    return _bracketed(node) if isinstance(node, Sum) else _tex(node)
+    return _bracketed(node) if isinstance(node, tree.Sum) else _tex(node)
 
 
 def _later_term(node: Node) -> str:
-    return " - " + _factor(node.operand) if isinstance(node, Negative) else " + " + _term(node)
+    return " - " + _factor(node.operand) if isinstance(node, tree.Negative) else " + " + _term(node)
 
 
 def _factor(node: Node) -> str:
-    return _bracketed(node) if isinstance(node, Sum | Negative) else _tex(node)
+    return _bracketed(node) if isinstance(node, tree.Sum | tree.Negative) else _tex(node)
 
 
 def _base(node: Node) -> str:
     tex = _tex(node)
-    is_item = isinstance(node, Number | Constant | Symbol | Call | Operator) and "^" not in tex
+    is_item = (
+        isinstance(node, tree.Number | tree.Constant | tree.Symbol | tree.Call | tree.Operator)
+        and "^" not in tex
+    )
     return tex if is_item else rf"\left({tex}\right)"
 
 
 def _product(factors: tuple[Node, ...]) -> str:
     tex = ""
     for index, factor in enumerate(factors):
-        if isinstance(factor, Divisor):
+        if isinstance(factor, tree.Divisor):
             tex = rf"\frac{{{tex}}}{{{_tex(factor.operand)}}}"
         elif index == 0:
-            tex = _tex(factor) if isinstance(factors[1], Divisor) else _term(factor)
+            tex = _tex(factor) if isinstance(factors[1], tree.Divisor) else _term(factor)
         else:
             following = _factor(factor)
             looks_joined = following[0].isdigit() or (tex[-1].isdigit() and "frac" in following[:5])
@@ -115,7 +103,7 @@ def _product(factors: tuple[Node, ...]) -> str:
     return tex
 
 
-def _builtin(node: Builtin) -> str:
+def _builtin(node: tree.Builtin) -> str:
     first, *rest = node.arguments
     match node.name:
         case "factorial" | "percent":
@@ -132,16 +120,16 @@ def _builtin(node: Builtin) -> str:
             return FUNCTION_TEX.get(name, rf"\operatorname{{{name}}}") + _bracketed(first, *rest)
 
 
-def _derivative(node: Derivative) -> str:
+def _derivative(node: tree.Derivative) -> str:
     operand, order = node.operand, len(node.variables)
-    if node.primed and isinstance(operand, Symbol):
+    if node.primed and isinstance(operand, tree.Symbol):
         return name_tex(operand.name) + "'" * order + _label(node.variables[:1])
     top = r"\partial" + _raised(order)
     bottom = r"\,".join(
         rf"\partial {name_tex(name)}{_raised(len(list(run)))}"
         for name, run in groupby(node.variables)
     )
-    if isinstance(operand, Symbol):
+    if isinstance(operand, tree.Symbol):
         return rf"\frac{{{top} {_tex(operand)}}}{{{bottom}}}"
     return rf"\frac{{{top}}}{{{bottom}}}" + _bracketed(operand)
 
