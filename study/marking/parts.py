@@ -1,0 +1,110 @@
+"""The parts of an exercise, and how a set of answers to them is marked."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from study.marking import Reason, Tex, TypedNumber, Unreadable, mark_number, read_number
+
+# The value of each earlier part, by its id: the learner's own where they gave one.
+Earlier = Mapping[str, float]
+Verdict = Literal["right", "follows", "more_figures", "wrong", "unreadable"]
+
+
+@dataclass(frozen=True)
+class NumberPart:
+    id: str
+    marks: int
+    answer: float
+    # Ways to reach this answer from earlier ones. With the learner's values, they follow through.
+    routes: Sequence[Callable[[Earlier], float]] = ()
+    slips: Mapping[str, float] = field(default_factory=dict)
+    tolerance: float = 0.0
+    exact: bool = False
+
+
+@dataclass(frozen=True)
+class ChoicePart:
+    id: str
+    marks: int
+    answer: str
+    options: Sequence[str]
+    routes: Sequence[Callable[[Earlier], str]] = ()
+
+
+Part = NumberPart | ChoicePart
+
+
+@dataclass(frozen=True)
+class MarkedPart:
+    verdict: Verdict
+    marks: int = 0
+    slip: str | None = None
+    reason: Reason | None = None
+
+
+def read_as(part: Part, text: str) -> Tex | None:
+    """How a box's text is understood, to show back while it is typed."""
+    try:
+        return read_number(text).tex if isinstance(part, NumberPart) else None
+    except Unreadable:
+        return None
+
+
+def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, MarkedPart]:
+    """A verdict for each part that has an answer; blank parts are left unmarked."""
+    earlier = {part.id: part.answer for part in parts if isinstance(part, NumberPart)}
+    marked: dict[str, MarkedPart] = {}
+    slipped = False
+    for part in parts:
+        text = answers.get(part.id, "").strip()
+        if isinstance(part, ChoicePart):
+            if text in part.options:
+                marked[part.id] = _mark_choice(part, text, earlier)
+        elif text:
+            try:
+                typed = read_number(text)
+            except Unreadable as error:
+                marked[part.id] = MarkedPart("unreadable", reason=error.reason)
+                continue
+            marked[part.id] = _mark_typed(part, typed, earlier, slipped)
+            slipped = slipped or marked[part.id].verdict != "right"
+            earlier[part.id] = typed.value
+    return marked
+
+
+def _mark_choice(part: ChoicePart, choice: str, earlier: Earlier) -> MarkedPart:
+    if choice == part.answer:
+        return MarkedPart("right", part.marks)
+    if any(route(earlier) == choice for route in part.routes):
+        return MarkedPart("follows", part.marks)
+    return MarkedPart("wrong")
+
+
+def _mark_typed(
+    part: NumberPart, typed: TypedNumber, earlier: Earlier, slipped: bool
+) -> MarkedPart:
+    def against(value: float) -> str:
+        return mark_number(typed, value, part.tolerance, part.exact)
+
+    direct = against(part.answer)
+    followed = [against(value) for value in _followed(part, earlier)]
+    if direct == "right":
+        return MarkedPart("right", part.marks)
+    if "right" in followed:
+        return MarkedPart("follows" if slipped else "right", part.marks)
+    for slip, value in part.slips.items():
+        if against(value) == "right":
+            return MarkedPart("wrong", slip=slip)
+    return MarkedPart("more_figures" if "more_figures" in (direct, *followed) else "wrong")
+
+
+def _followed(part: NumberPart, earlier: Earlier) -> Iterator[float]:
+    for route in part.routes:
+        try:
+            value = route(earlier)
+        except (ArithmeticError, ValueError):  # nothing follows from, say, a negative rate
+            continue
+        if math.isfinite(value):
+            yield value
