@@ -1,0 +1,17 @@
+"""The course: content/ as chapters, sections, cards, derivation tasks and exercises."""
+
+from study.course.loading import load
+from study.course.model import Card, Chapter, Course, Embed, Exercise, Section
+from study.course.text import ContentError, Text
+
+__all__ = [
+    "Card",
+    "Chapter",
+    "ContentError",
+    "Course",
+    "Embed",
+    "Exercise",
+    "Section",
+    "Text",
+    "load",
+]

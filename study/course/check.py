@@ -1,0 +1,166 @@
+"""`glm-study check`: everything that can be wrong with content/, each with its file and line."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from study.course.filling import fill
+from study.course.links import REFERENCE, path_of
+from study.course.loading import read_course
+from study.course.model import Bilingual, Course, Embed, Exercise, Section
+from study.course.text import ContentError, Text
+from study.exercises import Question
+from study.files import LANGUAGES
+from study.marking import DerivationTask, check_task
+from study.marking.parts import NumberPart
+from study.typeset import TexError, find_formulas, typed_formula
+
+SEEDS = range(6)  # enough to take each branch of an exercise's text
+Problems = Iterator[ContentError]
+
+
+def check_content(root: Path) -> list[str]:
+    try:
+        course = read_course(root)
+    except ContentError as error:
+        return [str(error)]
+    problems = list(_check_ids(course))
+    for chapter in course.chapters:
+        problems += _check_wording(chapter.title, course)
+        for section in chapter.sections:
+            problems += _check_section(section, course)
+    return list(dict.fromkeys(map(str, problems)))
+
+
+def _check_ids(course: Course) -> Problems:
+    """Progress is stored under ids, so no two things of a kind may share one."""
+    seen: dict[tuple[str, str], Text] = {}
+    for section in (each for chapter in course.chapters for each in chapter.sections):
+        named = [("section", section.id, section.title["en"])]
+        named += [("subsection", each.number, each.title) for each in section.headings["en"]]
+        named += [("card", card.id, card.question["en"]) for card in section.cards]
+        named += [("derivation", *each) for each in section.derivation_files.items()]
+        named += [("exercise", each.id, each.title["en"]) for each in section.exercises]
+        for kind, name, place in named:
+            if first := seen.get((kind, name)):
+                yield place.error(f"{kind} {name} is already at {first.path}:{first.line}")
+            elif kind == "subsection" and not name.startswith(f"{section.id}."):
+                yield place.error(f"subsection {name} does not belong in §{section.id}")
+            elif kind != "subsection" and not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
+                yield place.error(f"the id {name} may hold only a-z, 0-9 and hyphens")
+            seen[kind, name] = place
+
+
+def _check_section(section: Section, course: Course) -> Problems:
+    yield from _check_wording(section.title, course)
+    yield from _check_wording(section.summary, course)
+    prose: dict[str, list[Text]] = {lang: [] for lang in LANGUAGES}
+    outline: dict[str, list[tuple[str, Text]]] = {}
+    for lang in LANGUAGES:
+        outline[lang] = [(f"subsection {h.number}", h.title) for h in section.headings[lang]]
+        for block in section.body[lang]:
+            if isinstance(block, Embed):
+                outline[lang].append((f"@{block.source.markdown}", block.source))
+                if block.kind != "example" or block.id not in course.exercises:
+                    yield block.source.error(f"there is no {block.kind} called {block.id}")
+            else:
+                prose[lang].append(block)
+    yield from _check_same(outline)
+    yield from _check_prose(prose, course)
+    for card in section.cards:
+        yield from _check_passage(card.passage, card.question["en"], course)
+        yield from _check_wording(card.question, course)
+        yield from _check_wording(card.answer, course)
+    for task in section.derivations:
+        yield from _check_derivation(task, section.derivation_files[task.id], course)
+    for exercise in section.exercises:
+        yield from _check_exercise(exercise, course)
+
+
+def _check_derivation(task: DerivationTask, file: Text, course: Course) -> Problems:
+    yield from _check_passage(task.passage, file.quote("passage"), course)
+    wordings = [task.title, task.statement, task.givens]
+    wordings += [each for step in task.milestones for each in (step.label, step.hint)]
+    for wording in wordings:
+        yield from _check_wording({lang: file.quote(wording[lang]) for lang in LANGUAGES}, course)
+    yield from map(file.error, check_task(task))
+
+
+def _check_exercise(exercise: Exercise, course: Course) -> Problems:
+    yield from _check_wording(exercise.title, course)
+    for seed in SEEDS:
+        question = exercise.generator.pose(exercise.generator.draw(seed))
+        needed = _needed_blocks(question)
+        for name in dict.fromkeys([*needed, *exercise.blocks["en"], *exercise.blocks["he"]]):
+            filled = {}
+            for lang in LANGUAGES:
+                if not (block := exercise.blocks[lang].get(name)):
+                    yield exercise.title[lang].error(f"@{name} is missing")
+                    continue
+                try:
+                    filled[lang] = fill(block, question.values)
+                except Exception as error:  # an expression in a template can fail in any way
+                    line = block.line + getattr(error, "lineno", 1) - 1
+                    yield ContentError(block.path, line, f"in @{name}: {error}")
+            if len(filled) == len(LANGUAGES):
+                yield from _check_wording(filled, course)
+
+
+def _needed_blocks(question: Question) -> list[str]:
+    names = ["question", "solution"]
+    for part in question.parts:
+        names += [f"part {part.id}", f"hint {part.id}"]
+        if isinstance(part, NumberPart):
+            names += [f"slip {slip}" for slip in part.slips]
+        else:
+            names += [f"option {option}" for option in part.options]
+    return names
+
+
+def _check_passage(passage: str, place: Text, course: Course) -> Problems:
+    if passage not in course.passages:
+        yield place.error(f"the passage §{passage} does not exist")
+
+
+def _check_wording(wording: Bilingual, course: Course) -> Problems:
+    return _check_prose({lang: [text] for lang, text in wording.items()}, course)
+
+
+def _check_prose(prose: Mapping[str, Iterable[Text]], course: Course) -> Problems:
+    """Each language's TeX and links, and that both have the same formulas."""
+    formulas: dict[str, list[tuple[str, Text]]] = {lang: [] for lang in prose}
+    for lang, texts in prose.items():
+        for text in texts:
+            yield from _check_tex(text)
+            for reference in REFERENCE.finditer(text.markdown):
+                if reference.lastgroup and not path_of(reference, course):
+                    target = reference["target"] or reference[0]
+                    yield text.error(f"the link to {target} leads nowhere", reference.start())
+            formulas[lang] += [
+                (f"the formula ${found.formula.tex}$", text.part(found.start, found.end))
+                for found in find_formulas(text.markdown)
+            ]
+    yield from _check_same(formulas)
+
+
+def _check_tex(text: Text) -> Problems:
+    outside = text.markdown
+    for found in find_formulas(text.markdown):
+        outside = outside[: found.start].ljust(found.end) + outside[found.end :]
+        try:
+            typed_formula(found.formula)
+        except TexError as error:
+            yield text.error(str(error), found.start)
+    for stray in re.finditer(r"(?s:```.*?```)|`[^`\n]*`|\\\$|(\$(?!\d)|\\[a-zA-Z]+)", outside):
+        if stray[1]:
+            yield text.error(f"{stray[1]} is outside any formula: is a $ missing?", stray.start())
+
+
+def _check_same(items: Mapping[str, list[tuple[str, Text]]]) -> Problems:
+    """Whatever one language has, the other must have too."""
+    languages = Counter(name for each in items.values() for name in dict(each))
+    for lang, each in items.items():
+        for name, place in each:
+            if languages[name] < len(items):
+                yield place.error(f"{name} is only in the '{lang}' text")

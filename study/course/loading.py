@@ -1,0 +1,115 @@
+"""Reads content/<chapter>/<section>/ into a Course. docs/authoring.md describes the files."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from study.course.model import Bilingual, Card, Chapter, Course, Embed, Exercise, Heading, Section
+from study.course.text import ContentError, Text, parse_toml, read, split_blocks, split_title
+from study.exercises import GENERATORS
+from study.files import CONTENT, LANGUAGES
+from study.marking import DerivationTask, TaskError
+
+
+@cache
+def load() -> Course:
+    """The course that ships with the app."""
+    return read_course(CONTENT)
+
+
+def read_course(root: Path) -> Course:
+    return Course([_read_chapter(folder) for folder in _numbered_folders(root)])
+
+
+def _numbered_folders(parent: Path) -> list[Path]:
+    folders = [path for path in parent.iterdir() if path.is_dir()]
+    for folder in folders:
+        if not re.fullmatch("[0-9]+", folder.name):
+            raise ContentError(folder, 1, "a chapter's or section's folder is named by its number")
+    return sorted(folders, key=lambda folder: int(folder.name))
+
+
+def _read_chapter(folder: Path) -> Chapter:
+    file = read(folder / "chapter.toml")
+    title = _bilingual(file, parse_toml(file), "title")
+    return Chapter(folder.name, title, [_read_section(each) for each in _numbered_folders(folder)])
+
+
+def _read_section(folder: Path) -> Section:
+    titles, summaries, bodies, headings = {}, {}, {}, {}
+    for lang in LANGUAGES:
+        titles[lang], text = split_title(read(folder / f"{lang}.md"))
+        summary_end = len(text.markdown.partition("\n\n")[0])
+        summaries[lang] = text.part(0, summary_end)
+        bodies[lang] = list(_read_body(text.part(summary_end)))
+        headings[lang] = [
+            Heading(match[1], text.part(*match.span(2)))
+            for match in re.finditer(r"^## +(\d+\.\d+) +(.+)$", text.markdown, re.MULTILINE)
+        ]
+    task_files = {path.stem: read(path) for path in sorted(folder.glob("derivations/*.toml"))}
+    tasks = [_read_derivation(file) for file in task_files.values()]
+    exercise_ids = sorted({path.name.partition(".")[0] for path in folder.glob("exercises/*.md")})
+    return Section(
+        id=folder.name,
+        chapter=folder.parent.name,
+        title=titles,
+        summary=summaries,
+        body=bodies,
+        headings=headings,
+        cards=[card for path in folder.glob("cards.toml") for card in _read_cards(read(path))],
+        derivations=sorted(tasks, key=lambda task: task.order),
+        derivation_files=task_files,
+        exercises=[_read_exercise(folder, exercise_id) for exercise_id in exercise_ids],
+    )
+
+
+def _read_body(text: Text) -> Iterator[Text | Embed]:
+    for name, prose in split_blocks(text):
+        if name.markdown:
+            kind, _, embedded = name.markdown.partition(" ")
+            yield Embed(kind, embedded.strip(), name)
+        if prose.markdown:
+            yield prose
+
+
+def _read_cards(file: Text) -> Iterator[Card]:
+    for card_id, card in parse_toml(file).items():
+        header = f"[{card_id}]"
+        if not isinstance(card, dict) or not isinstance(card.get("passage"), str):
+            raise file.quote(card_id).error(f'card {card_id} needs a passage, such as "1.2"')
+        question, answer = (_bilingual(file, card, key, header) for key in ("question", "answer"))
+        yield Card(card_id, card["passage"], question, answer)
+
+
+def _bilingual(file: Text, table: dict[str, Any], key: str, header: str = "") -> Bilingual:
+    texts = {}
+    for lang in LANGUAGES:
+        wording = table[key].get(lang) if isinstance(table.get(key), dict) else None
+        if not isinstance(wording, str) or not wording.strip():
+            raise file.quote(header).error(f"{key}.{lang} is missing")
+        texts[lang] = file.quote(wording, after=header)
+    return texts
+
+
+def _read_derivation(file: Text) -> DerivationTask:
+    try:
+        return DerivationTask.from_data(file.path.stem, parse_toml(file))
+    except TaskError as error:
+        raise file.quote(error.key).error(str(error)) from None
+
+
+def _read_exercise(folder: Path, exercise_id: str) -> Exercise:
+    titles = {}
+    blocks: dict[str, dict[str, Text]] = {lang: {} for lang in LANGUAGES}
+    for lang in LANGUAGES:
+        titles[lang], text = split_title(read(folder / "exercises" / f"{exercise_id}.{lang}.md"))
+        for name, block in split_blocks(text):
+            key = name.markdown or "question"
+            if key in blocks[lang]:
+                raise name.error(f"@{key} appears twice")
+            blocks[lang][key] = block
+    if exercise_id not in GENERATORS:
+        raise titles["en"].error(f"study/exercises has no generator called {exercise_id}")
+    return Exercise(exercise_id, folder.name, GENERATORS[exercise_id], titles, blocks)

@@ -1,0 +1,102 @@
+"""What the course is made of. Wording is held by language; everything else is shared."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from study.course.text import Text
+from study.exercises import Generator
+from study.marking import DerivationTask
+
+Bilingual = Mapping[str, Text]
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    passage: str
+    question: Bilingual
+    answer: Bilingual
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    section: str
+    generator: Generator
+    title: Bilingual
+    blocks: Mapping[str, Mapping[str, Text]]  # by language, then by name: "part beta_0"
+
+
+@dataclass(frozen=True)
+class Embed:
+    """An `@example area-frequency` line in a section's text."""
+
+    kind: str
+    id: str
+    source: Text
+
+
+@dataclass(frozen=True)
+class Heading:
+    number: str
+    title: Text
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str  # its § number, which is unique across chapters
+    chapter: str
+    title: Bilingual
+    summary: Bilingual
+    body: Mapping[str, Sequence[Text | Embed]]
+    headings: Mapping[str, Sequence[Heading]]
+    cards: Sequence[Card]
+    derivations: Sequence[DerivationTask]
+    derivation_files: Mapping[str, Text]
+    exercises: Sequence[Exercise]
+
+    @property
+    def path(self) -> str:
+        return f"read/{self.chapter}/{self.id}"
+
+
+@dataclass(frozen=True)
+class Chapter:
+    id: str
+    title: Bilingual
+    sections: Sequence[Section]
+
+
+@dataclass(frozen=True)
+class Course:
+    chapters: Sequence[Chapter]
+
+    @cached_property
+    def sections(self) -> dict[str, Section]:
+        return {section.id: section for chapter in self.chapters for section in chapter.sections}
+
+    @cached_property
+    def cards(self) -> dict[str, Card]:
+        return {card.id: card for section in self.sections.values() for card in section.cards}
+
+    @cached_property
+    def derivations(self) -> dict[str, DerivationTask]:
+        return {task.id: task for section in self.sections.values() for task in section.derivations}
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        return {each.id: each for section in self.sections.values() for each in section.exercises}
+
+    @cached_property
+    def passages(self) -> dict[str, str]:
+        """The path of each section and subsection, by its § number."""
+        paths = {}
+        for section in self.sections.values():
+            paths[section.id] = section.path
+            for heading in section.headings["en"]:
+                paths[heading.number] = f"{section.path}#{heading.number}"
+        return paths
+
+    def section_of(self, passage: str) -> Section:
+        return self.sections[passage.partition(".")[0]]
