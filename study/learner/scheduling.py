@@ -1,0 +1,54 @@
+"""When a card comes back: FSRS, counted in study days. Pure; the time is passed in."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+import fsrs
+
+AGAIN = 1
+GRADES = (AGAIN, 2, 3, 4)  # again, hard, good, easy
+ROLLOVER = timedelta(hours=4)  # an evening that runs past midnight is still one study day
+
+# No steps, as we repeat missed cards ourselves; no fuzz, so that a replay gives the same state.
+_scheduler = fsrs.Scheduler(
+    desired_retention=0.9, learning_steps=(), relearning_steps=(), enable_fuzzing=False
+)
+
+
+@dataclass(frozen=True)
+class Memory:
+    stability: float
+    difficulty: float
+    last_day: date
+    due_day: date
+
+
+def study_day(local_time: datetime) -> date:
+    return (local_time.replace(tzinfo=None) - ROLLOVER).date()
+
+
+def review(memory: Memory | None, grade: int, day: date) -> Memory:
+    """The memory of a card after it is graded on `day`; None is a card not yet seen."""
+    card = fsrs.Card(card_id=0)
+    if memory:
+        day = max(day, memory.last_day)  # the clock may have been put back
+        card = fsrs.Card(
+            card_id=0,
+            state=fsrs.State.Review,
+            stability=memory.stability,
+            difficulty=memory.difficulty,
+            last_review=_noon(memory.last_day),
+        )
+    card, _ = _scheduler.review_card(card, fsrs.Rating(grade), _noon(day))
+    assert card.stability is not None and card.difficulty is not None
+    return Memory(card.stability, card.difficulty, day, day if grade == AGAIN else card.due.date())
+
+
+def intervals(memory: Memory | None, day: date) -> dict[int, int]:
+    """Days until the card would return, for each grade."""
+    return {grade: (review(memory, grade, day).due_day - day).days for grade in GRADES}
+
+
+def _noon(day: date) -> datetime:
+    # fsrs counts whole 24-hour spans, so 22:00 and the next 08:00 would be one day to it.
+    return datetime.combine(day, time(12), UTC)
