@@ -1,0 +1,25 @@
+/**
+ * Handles an event for every element that matches, now or once it is swapped into the page.
+ * @param {string} type
+ * @param {string} selector
+ * @param {(event: any, element: any) => void} handler
+ */
+export function on(type, selector, handler) {
+  const delegate = (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handler(event, element);
+  };
+  document.addEventListener(type, delegate, { capture: true }); // "toggle" does not bubble
+}
+
+/** @param {string} html @returns {HTMLElement} its first element */
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content.firstElementChild;
+}
+
+/** Tells listeners that a field was changed by a script. @param {HTMLElement} field */
+export function edited(field) {
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}

@@ -1,0 +1,89 @@
+"""A generated question, as an exercise to answer or as an example worked in full."""
+
+import random
+from dataclasses import dataclass
+
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from study.course import Exercise, Text
+from study.course.filling import fill
+from study.exercises import Numbers, Question
+from study.learner.attempts import Attempt, TaskKey
+from study.marking.parts import mark_parts, read_as
+from study.web.context import course, wants_fragment
+from study.web.work import after_saving, save_work, stored_attempt
+
+blueprint = Blueprint("exercises", __name__)
+
+SEED = f"<int(max={2**63 - 1}):seed>"  # the largest that the database holds
+
+
+@dataclass(frozen=True)
+class Posed:
+    exercise: Exercise
+    seed: int
+    numbers: Numbers
+    question: Question
+
+    def text(self, block: str) -> Text | str:
+        found = self.exercise.blocks[g.lang].get(block)
+        return fill(found, self.question.values) if found else ""
+
+
+def posed(exercise: Exercise, seed: int, attempt: Attempt | None = None) -> Posed:
+    numbers = attempt.numbers if attempt else exercise.generator.draw(seed)
+    return Posed(exercise, seed, numbers, exercise.generator.pose(numbers))
+
+
+@blueprint.get("/<any(exercises,examples):pages>/<exercise_id>")
+def new_numbers(pages: str, exercise_id: str) -> ResponseReturnValue:
+    view = ".exercise" if pages == "exercises" else ".example"
+    seed = random.randrange(1, 1_000_000)
+    return redirect(url_for(view, exercise_id=_find(exercise_id).id, seed=seed))
+
+
+@blueprint.get(f"/examples/<exercise_id>/{SEED}")
+def example(exercise_id: str, seed: int) -> str:
+    found = _find(exercise_id)
+    return render_template(
+        "parts/example.html" if wants_fragment() else "example.html",
+        posed=posed(found, seed),
+        section=course().sections[found.section],
+    )
+
+
+@blueprint.get(f"/exercises/<exercise_id>/{SEED}")
+def exercise(exercise_id: str, seed: int) -> str:
+    found = _find(exercise_id)
+    attempt = stored_attempt(TaskKey("exercise", found.id, seed))
+    this = posed(found, seed, attempt)
+    attempt, parts = attempt or Attempt(), this.question.parts
+    marked = mark_parts(parts, attempt.checked)
+    return render_template(
+        "parts/exercise.html" if wants_fragment() else "exercise.html",
+        posed=this,
+        section=course().sections[found.section],
+        attempt=attempt,
+        readings={part.id: read_as(part, attempt.draft.get(part.id, "")) for part in parts},
+        # A mark stands until its box is edited.
+        marked={i: marked[i] for i in marked if attempt.draft.get(i) == attempt.checked[i]},
+    )
+
+
+@blueprint.post(f"/exercises/<exercise_id>/{SEED}")
+def save(exercise_id: str, seed: int) -> ResponseReturnValue:
+    key = TaskKey("exercise", exercise_id, seed)
+    this = posed(_find(exercise_id), seed, stored_attempt(key))
+    parts = this.question.parts
+    draft = {part.id: request.form[part.id] for part in parts if request.form.get(part.id)}
+
+    def score() -> tuple[int, int]:
+        return sum(part.marks for part in mark_parts(parts, draft).values()), this.question.marks
+
+    save_work(key, Attempt(this.numbers), draft, score)
+    return after_saving(lambda: exercise(exercise_id, seed))
+
+
+def _find(exercise_id: str) -> Exercise:
+    return course().exercises.get(exercise_id) or abort(404)
