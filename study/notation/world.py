@@ -136,6 +136,14 @@ class WorldPoint(Point):
         return WorldPoint(self.world, {**self.values, **changes}, self.work, self.origin)
 
     def quantity(self, node: Node) -> Real:
+        if self is not self.origin:
+            return self._quantity(node)
+        # A script writes the same expectations and derivatives on line after line.
+        if node not in self.asked:
+            self.asked[node] = self._quantity(node)
+        return self.asked[node]
+
+    def _quantity(self, node: Node) -> Real:
         self.work.spend(2)
         match node:
             case Symbol(name):

@@ -130,7 +130,7 @@ def test_the_best_scheme_is_shown(tasks):
 
 def test_sixty_lines_are_marked_and_no_more(tasks):
     task = tasks["variance-from-cumulant"]
-    padding = [f"{k} E[d2l/dtheta2] = -{k} b''(theta)/a(phi)" for k in range(2, 56)]
+    padding = [f"{k} E[d2l/dtheta2] + {k} E[(dl/dtheta)^2] = 0 Var(Y)" for k in range(2, 56)]
     lines = [*padding, *task.model_answer]
     assert (len(lines), mark_derivation(task, lines).verdict) == (60, "complete")
     refused = mark_derivation(task, [*lines, "1 = 1"])
