@@ -41,7 +41,7 @@ def _check_ids(course: Course) -> Problems:
         named += [("subsection", each.number, each.title) for each in section.headings["en"]]
         named += [("card", card.id, card.question["en"]) for card in section.cards]
         named += [("derivation", *each) for each in section.derivation_files.items()]
-        named += [("exercise", each.id, each.title["en"]) for each in section.exercises]
+        named += [("exercise", each.id, each.title["en"]) for each in section.examples]
         for kind, name, place in named:
             if first := seen.get((kind, name)):
                 yield place.error(f"{kind} {name} is already at {first.path}:{first.line}")
@@ -62,7 +62,7 @@ def _check_section(section: Section, course: Course) -> Problems:
         for block in section.body[lang]:
             if isinstance(block, Embed):
                 outline[lang].append((f"@{block.source.markdown}", block.source))
-                if block.kind != "example" or block.id not in course.exercises:
+                if block.kind != "example" or block.id not in course.examples:
                     yield block.source.error(f"there is no {block.kind} called {block.id}")
             else:
                 prose[lang].append(block)
@@ -74,7 +74,7 @@ def _check_section(section: Section, course: Course) -> Problems:
         yield from _check_wording(card.answer, course)
     for task in section.derivations:
         yield from _check_derivation(task, section.derivation_files[task.id], course)
-    for exercise in section.exercises:
+    for exercise in section.examples:
         yield from _check_exercise(exercise, course)
 
 
@@ -128,8 +128,8 @@ def _check_wording(wording: Bilingual, course: Course) -> Problems:
 
 
 def _check_prose(prose: Mapping[str, Iterable[Text]], course: Course) -> Problems:
-    """Each language's TeX and links, and that both have the same formulas."""
-    formulas: dict[str, list[tuple[str, Text]]] = {lang: [] for lang in prose}
+    """Each language's TeX and links, and that both have the same formulas and numbers."""
+    shared: dict[str, list[tuple[str, Text]]] = {lang: [] for lang in prose}
     for lang, texts in prose.items():
         for text in texts:
             yield from _check_tex(text)
@@ -137,17 +137,28 @@ def _check_prose(prose: Mapping[str, Iterable[Text]], course: Course) -> Problem
                 if reference.lastgroup and not path_of(reference, course):
                     target = reference["target"] or reference[0]
                     yield text.error(f"the link to {target} leads nowhere", reference.start())
-            formulas[lang] += [
+            shared[lang] += [
+                (f"the number {number[0]}", text.part(*number.span()))
+                for number in re.finditer(r"\d+(?:[.,]\d+)*", _outside_formulas(text))
+            ]
+            shared[lang] += [
                 (f"the formula ${found.formula.tex}$", text.part(found.start, found.end))
                 for found in find_formulas(text.markdown)
             ]
-    yield from _check_same(formulas)
+    yield from _check_same(shared)
 
 
-def _check_tex(text: Text) -> Problems:
+def _outside_formulas(text: Text) -> str:
+    """The text with its formulas blanked out, so that the rest keeps its place."""
     outside = text.markdown
     for found in find_formulas(text.markdown):
         outside = outside[: found.start].ljust(found.end) + outside[found.end :]
+    return outside
+
+
+def _check_tex(text: Text) -> Problems:
+    outside = _outside_formulas(text)
+    for found in find_formulas(text.markdown):
         try:
             typed_formula(found.formula)
         except TexError as error:

@@ -1,6 +1,7 @@
 """References in content: §1.2, and [words](derivation:poisson-family) and its like."""
 
 import re
+from collections.abc import Container
 
 from study.course.model import Course
 
@@ -17,13 +18,14 @@ def path_of(reference: re.Match[str], course: Course) -> str | None:
     if reference["passage"]:
         return course.passages.get(reference["passage"])
     kind, _, target = reference["target"].partition(":")
+    pages: dict[str, Container[str]] = {
+        "derivation": course.derivations,
+        "example": course.examples,
+        "exercise": course.exercises,
+    }
     if kind == "passage":
         return course.passages.get(target)
-    if kind == "derivation" and target in course.derivations:
-        return f"derivations/{target}"
-    if kind in ("exercise", "example") and target in course.exercises:
-        return f"{kind}s/{target}"
-    return None
+    return f"{kind}s/{target}" if target in pages.get(kind, ()) else None
 
 
 def link_references(markdown: str, course: Course, lang: str) -> str:

@@ -61,7 +61,7 @@ def _read_section(folder: Path) -> Section:
         cards=[card for path in folder.glob("cards.toml") for card in _read_cards(read(path))],
         derivations=sorted(tasks, key=lambda task: task.order),
         derivation_files=task_files,
-        exercises=[_read_exercise(folder, exercise_id) for exercise_id in exercise_ids],
+        examples=[_read_exercise(folder, exercise_id) for exercise_id in exercise_ids],
     )
 
 

@@ -27,6 +27,10 @@ class Exercise:
     title: Bilingual
     blocks: Mapping[str, Mapping[str, Text]]  # by language, then by name: "part beta_0"
 
+    @property
+    def has_parts(self) -> bool:
+        return any(name.startswith("part ") for name in self.blocks["en"])
+
 
 @dataclass(frozen=True)
 class Embed:
@@ -54,7 +58,11 @@ class Section:
     cards: Sequence[Card]
     derivations: Sequence[DerivationTask]
     derivation_files: Mapping[str, Text]
-    exercises: Sequence[Exercise]
+    examples: Sequence[Exercise]
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return [example for example in self.examples if example.has_parts]
 
     @property
     def path(self) -> str:
@@ -85,8 +93,12 @@ class Course:
         return {task.id: task for section in self.sections.values() for task in section.derivations}
 
     @cached_property
+    def examples(self) -> dict[str, Exercise]:
+        return {each.id: each for section in self.sections.values() for each in section.examples}
+
+    @cached_property
     def exercises(self) -> dict[str, Exercise]:
-        return {each.id: each for section in self.sections.values() for each in section.exercises}
+        return {each.id: each for each in self.examples.values() if each.has_parts}
 
     @cached_property
     def passages(self) -> dict[str, str]:

@@ -1,10 +1,16 @@
-"""The exercise generators, by the id under which content/ holds their texts."""
+"""The generators, a file per topic. Each file lists its own in GENERATORS, by their ids."""
 
-from study.exercises import frequency
+from importlib import import_module
+from pkgutil import iter_modules
+
 from study.exercises.model import Generator, Numbers, Question
 
-GENERATORS = {
-    "area-frequency": Generator(frequency.draw_two_areas, frequency.pose_two_areas),
+GENERATORS: dict[str, Generator] = {
+    exercise_id: generator
+    for topic in iter_modules(__path__)
+    for exercise_id, generator in getattr(
+        import_module(f"{__name__}.{topic.name}"), "GENERATORS", {}
+    ).items()
 }
 
 __all__ = ["GENERATORS", "Generator", "Numbers", "Question"]

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import chdtrc, chdtri
 
 import glm
-from study.exercises.model import Numbers, Question
+from study.exercises.model import Generator, Numbers, Question
 from study.marking.parts import ChoicePart, Earlier, NumberPart
 
 LEVEL = 0.05
@@ -163,3 +163,6 @@ def _slips_stand_apart(question: Question) -> bool:
         if isinstance(part, NumberPart)
         for one, other in combinations([part.answer, *part.slips.values()], 2)
     )
+
+
+GENERATORS = {"area-frequency": Generator(draw_two_areas, pose_two_areas)}

@@ -12,7 +12,7 @@ Numbers = dict[str, Any]
 
 @dataclass(frozen=True)
 class Question:
-    parts: Sequence[Part]
+    parts: Sequence[Part]  # none, if it is only a worked example
     values: Mapping[str, object]  # all that the question's texts may quote
 
     @property

@@ -32,17 +32,18 @@ _RUN_IN_HEBREW = re.compile(
     "|(?P<arrow>[→←⇒⇐])|(?P<markup>[&<>])"
 )
 _RUN_IN_ENGLISH = re.compile(rf"{_BEFORE}(?P<maths>{_INLINE_MATHS}){_AFTER}|(?P<markup>[&<>])")
-LONGEST_UNBROKEN_RUN = 16
+LONGEST_UNBROKEN_RUN = 24
 
 _INLINE_TAGS = {"a", "br", "code", "em", "img", "strong"}
 _EMPTY_TAGS = {"br", "hr", "img"}
-_OWN_DIRECTION = {"p", "ul", "ol", "td", "th", "summary", "h1", "h2", "h3", "h4", "pre"}
+_OWN_DIRECTION = {"p", "td", "th", "summary", "h1", "h2", "h3", "h4", "pre"}
 
 
 def write_block(block: Element, rtl: bool) -> str:
     """`block` as HTML, inside a parent whose direction is `rtl`."""
     deciding = block.find("thead") if block.tag == "table" else None
-    if block.tag in _OWN_DIRECTION:
+    # A list of bare formulas has no language of its own, and stays with the text around it.
+    if block.tag in _OWN_DIRECTION or (block.tag in ("ul", "ol") and _has_words(block)):
         deciding = block
     own_rtl = rtl if deciding is None else _has_hebrew(deciding) and block.tag != "pre"
     direction = {}
@@ -65,7 +66,7 @@ def write_inside(element: Element, rtl: bool) -> str:
             html = write_block(child, rtl)
         elif child.tag == "code":
             kind, html = LATIN_CHILD, _tag("code", {"dir": "ltr"}, escape(child.text or ""))
-        elif not _has_hebrew(child) and re.search("[A-Za-z]", "".join(child.itertext())):
+        elif _has_words(child) and not _has_hebrew(child):
             kind, html = LATIN_CHILD, _tag(child.tag, child.attrib, write_inside(child, False))
         else:
             html = _tag(child.tag, child.attrib, write_inside(child, rtl))
@@ -90,6 +91,10 @@ def _isolate(match: re.Match[str]) -> str:
     if short and match[0] != found["maths"]:
         return _tag("span", {"class": "unbroken"}, html)
     return html
+
+
+def _has_words(element: Element) -> bool:
+    return any(map(str.isalpha, "".join(element.itertext())))
 
 
 def _has_hebrew(element: Element) -> bool:

@@ -24,7 +24,7 @@ def section(chapter_id: str, section_id: str) -> str:
         section=found,
         previous=previous,
         following=following,
-        examples={embed.id: posed(course().exercises[embed.id], seed=0) for embed in embeds},
+        examples={embed.id: posed(course().examples[embed.id], seed=0) for embed in embeds},
         overview=load_overview(),
         drill=load_drill(found),
     )
