@@ -70,7 +70,7 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, M
                 continue
             marked[part.id] = _mark_typed(part, typed, earlier, slipped)
             slipped = slipped or marked[part.id].verdict != "right"
-            earlier[part.id] = typed.value
+            earlier[part.id] = typed.meant(part.answer).value
     return marked
 
 
