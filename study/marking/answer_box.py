@@ -4,36 +4,28 @@ import re
 from itertools import pairwise
 
 from study.notation.reason import Unreadable
-from study.notation.source import Source
+from study.notation.source import Source, outline
 from study.notation.tex import to_tex
 from study.notation.tree import Node, Number, walk
 
 EQUALS = re.compile(r"(?<![<>])(?<! !)(?:~=|=~|[=≈]|~(?=\s*[-.\d]))(?![>\u0338])|(?<=[^\W\d]):")
-BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 SECOND_ANSWER = re.compile(r";|,(?!\d)|\b(?:or|and|או)\b")
 
 
 def split_working(text: str) -> list[Source]:
     """The stretches between equals signs. The sign in P(Y = 0) is not one."""
     source = Source.of(text)
-    outline = _outline(source.text)
-    signs = [sign.span() for sign in EQUALS.finditer(outline)]
-    if signs and (second := SECOND_ANSWER.search(outline, signs[0][1], signs[-1][0])):
+    outside = outline(source.text)
+    signs = [sign.span() for sign in EQUALS.finditer(outside)]
+    if signs and (second := SECOND_ANSWER.search(outside, signs[0][1], signs[-1][0])):
         raise source.refusal("one_answer", second.start())
-    cuts = [(0, 0), *signs, (len(outline), 0)]
+    cuts = [(0, 0), *signs, (len(outside), 0)]
     return [source.between(start, end) for (_, start), (end, _) in pairwise(cuts)]
 
 
 def is_label(source: Source) -> bool:
     """Whether this names a quantity, as V(mu) and dl/dtheta do, and works nothing out."""
-    return not re.search(r"^\s*\d|(?<!\^)-|[+*]", _outline(source.text))
-
-
-def _outline(text: str) -> str:
-    """The text with its brackets, and what they hold, blanked out."""
-    while bracket := BRACKETED.search(text):
-        text = text[: bracket.start()] + "_" * len(bracket[0]) + text[bracket.end() :]
-    return text
+    return not re.search(r"^\s*\d|(?<!\^)-|[+*]", outline(source.text))
 
 
 def ambiguity(first: Node, second: Node) -> Unreadable:

@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 
 from study.notation.lines import Line
-from study.notation.tree import Node, names_in, walk
+from study.notation.tree import Node, Number, names_in, walk
+
+NOUGHT = Number(Decimal(0))
+CONSTANT = "const"
+# A derivative, and the likelihood by any of its names.
+LIKELIHOOD = {"d", "l", "L", "l_i"}
+
+Supposition = tuple[Node, Node]
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +24,9 @@ class Link:
     relation: str
     right: Node
     line: int
+    # Its chain is working out the likelihood or a derivative, and has not yet set it to zero.
+    is_formula: bool = False
+    supposing: Supposition | None = None
 
     @cached_property
     def names(self) -> set[str]:
@@ -25,6 +36,18 @@ class Link:
     def size(self) -> int:
         return len([*walk(self.left), *walk(self.right)])
 
+    @property
+    def sides(self) -> tuple[Node, Node]:
+        return self.left, self.right
+
+    @property
+    def is_equation(self) -> bool:
+        return self.relation in ("=", "∝")
+
+    @property
+    def is_up_to_a_constant(self) -> bool:
+        return self.relation == "∝" or (self.relation == "=" and CONSTANT in self.names)
+
 
 Chain = list[Link]
 
@@ -33,17 +56,32 @@ def chains_of(lines: Sequence[Line | None]) -> list[Chain]:
     """Lines count from 1. None is an unreadable line, across which nothing is linked."""
     chains: list[Chain] = []
     open_ends: list[tuple[Chain, Node]] = []
+    supposing = None
     for number, line in enumerate(lines, start=1):
         if line is None:
             open_ends.clear()
-        for side in line or ():
+        sides = [side for side in line or () if not side.supposed]
+        supposed = [side.node for side in line or () if side.supposed]
+        supposing = (supposed[0], supposed[1]) if supposed else supposing
+        for side in sides:
             if side.relation and len(open_ends) > side.passes_over:
                 chain, latest = open_ends.pop(-1 - side.passes_over)
-                chain.append(Link(latest, side.relation, side.node, number))
+                is_formula = _is_formula(chain, latest, side.node)
+                case = supposing or (chain[-1].supposing if chain else None)
+                chain.append(Link(latest, side.relation, side.node, number, is_formula, case))
             else:
                 chains.append(chain := [])
             open_ends.append((chain, side.node))
+        if sides:  # "At t = 0" reaches as far as the next statement's chain
+            supposing = None
     return [chain for chain in chains if chain]
+
+
+def _is_formula(chain: Chain, left: Node, right: Node) -> bool:
+    if NOUGHT in (left, right):
+        return False
+    was_formula = bool(chain) and chain[-1].is_formula
+    return was_formula or not LIKELIHOOD.isdisjoint(names_in(left) | names_in(right))
 
 
 def links_of(chains: Sequence[Chain]) -> list[Link]:

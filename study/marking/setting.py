@@ -3,24 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from study.marking.sampling import Interval, Values, spread
 from study.marking.table import Table, TaskError, authored, check_known
 from study.notation.arithmetic import real
-from study.notation.tree import RESPONSE, Node, names_in
+from study.notation.indices import Index, bind, free_indices, indices_of, instance, places
+from study.notation.limits import Work
+from study.notation.tree import RESPONSE, Node, Symbol, names_in
 from study.notation.vocabulary import Vocabulary
 from study.notation.world import Definition, Moments, Support, World
 
 OPERATORS = frozenset(("E", "Var", "d", "int"))
 SHIFTS = ("Var", "d1", "d2")
-SIGNATURE = re.compile(r"(\w+)(?:\(([\w, ]+)\))?")
+SIGNATURE = re.compile(r"([\w']+)(?:\(([\w, ]+)\))?")
 # The parts that rebuild a density. The learner may also define phi.
 FAMILY_PARTS = ("theta", "b", "a", "c")
 LEARNER_DEFINED = ("theta", "b", "a", "phi", "c")
+WORLD_KEYS = (
+    "indices draw example define vary keep same response mean variance support density "
+    "parameters maximum"
+)
+NOTATION_KEYS = "names shown labels function_like arguments aliases operators settable set_to"
+
+# New values for drawn symbols: those of one step are worked out together.
+Case = Sequence[Mapping[str, Node]]
 
 
 @dataclass(frozen=True)
@@ -51,57 +62,106 @@ class Setting:
     example: Values
     world: World
     knockouts: Mapping[str, World]
-    # Definitions that still hold when only the form of an expression is compared.
-    kept: Mapping[str, Node]
+    # What is taken for the same thing when only the form of an expression is compared.
+    kept: Mapping[Node, Node]
     family: Family | None
+    # How to move a point to the maximum of the likelihood.
+    maximum: Case
+    # What a learner may give a value to for the moment, and the values other than numbers.
+    settable: tuple[str, ...]
+    set_to: tuple[Node, ...]
 
     @staticmethod
     def from_table(task: Table) -> Setting:
-        world = task.table("world", "draw example define vary keep mean variance support density")
+        world, notation = task.table("world", WORLD_KEYS), task.table("notation", NOTATION_KEYS)
+        own = _authors_vocabulary(world, notation)
+        definitions = _definitions(world.table("define"), own)
         draws = {
-            name: _interval(names, bounds)
-            for names, bounds in world.table("draw").data.items()
-            for name in names.split()
+            each: _interval(key, world.table("draw").data[key])
+            for name, key in world.table("draw").each()
+            for each in _instances(name, own)
+            if each not in definitions
         }
-        own = _authors_vocabulary(world.table("define"), draws)
-        truth = World(
-            _definitions(world.table("define"), own), _response(world, own), _drivers(world, draws)
-        )
-        _check_order(truth)
-        vocabulary = _learners_vocabulary(task, own)
+        truth = _world(world, own, definitions, draws)
+        vocabulary = _learners_vocabulary(notation, own, {*draws, *definitions})
         family = _family(task, own, draws)
-        check_known(world.words("keep"), truth.definitions, "defined")
+        maximum = world.table("maximum")
+        check_known([each for name in maximum.data for each in _instances(name, own)], draws, "drawn")
+        check_known(notation.words("settable"), vocabulary.symbols, "among the names")
         return Setting(
             vocabulary=family.vocabulary(vocabulary) if family else vocabulary,
             draws=draws,
-            example=_example(world.table("example"), draws),
-            world=truth,
+            example=_example(world.table("example"), own, draws),
+            world=replace(truth, parameters=(family.mean,)) if family else truth,
             knockouts=_knockouts(task.table("knockout"), truth, own),
-            kept={name: truth.definitions[name].body for name in world.words("keep")},
+            kept=_kept(world, own),
             family=family,
+            maximum=[for_each(name, maximum.formula(name, own), own) for name in maximum.data],
+            settable=notation.words("settable"),
+            set_to=notation.formulas("set_to", vocabulary),
         )
 
+    def is_drawn(self, name: str) -> bool:
+        return all(each in self.draws for each in _instances(name, self.vocabulary))
+
+    @cached_property
+    def visible(self) -> set[str]:
+        """The symbols that a counterexample may give values for."""
+        vocabulary = self.vocabulary
+        return {each for name in vocabulary.symbols for each in _instances(name, vocabulary)}
+
     def samples(self, count: int, seed: int) -> list[Values]:
-        shares = {name: spread(count, f"{seed} {count} {name}") for name in self.draws}
-        return [
-            {name: interval.at(shares[name][row]) for name, interval in self.draws.items()}
-            for row in range(count)
-        ]
+        if (count, seed) not in self._samples:
+            shares = {name: spread(count, f"{seed} {count} {name}") for name in self.draws}
+            self._samples[count, seed] = [
+                {name: interval.at(shares[name][row]) for name, interval in self.draws.items()}
+                | self._place(row)
+                for row in range(count)
+            ]
+        return self._samples[count, seed]
+
+    @cached_property
+    def _samples(self) -> dict[tuple[int, int], list[Values]]:
+        return {}
+
+    def _place(self, row: int) -> dict[str, int]:
+        """Four rows try every value of j, and j and k both equal and unequal."""
+        return {
+            letter: index.values[(row + 1 + (letter == "k") * (row // 2)) % len(index.values)]
+            for letter, index in self.world.indices.items()
+        }
+
+
+def _instances(name: str, vocabulary: Vocabulary) -> list[str]:
+    return [instance(name, place) for place in places(vocabulary.indices, indices_of(name))]
+
+
+def for_each(name: str, formula: Node, vocabulary: Vocabulary) -> dict[str, Node]:
+    """`mu_i = ...` as a formula for each of mu_1, mu_2 and mu_3."""
+    return {
+        instance(name, place): bind(formula, place, Work())
+        for place in places(vocabulary.indices, indices_of(name))
+    }
 
 
 def _interval(key: str, bounds: object) -> Interval:
     match bounds:
+        case int() | float():
+            return Interval(bounds, bounds)
         case [int() | float() as low, int() | float() as high] if low < high:
             return Interval(low, high, whole=isinstance(low, int) and isinstance(high, int))
-    raise TaskError(key, "should be [low, high]")
+    raise TaskError(key, "should be [low, high], or one number")
 
 
-def _example(table: Table, draws: Mapping[str, Interval]) -> Values:
-    check_known(table.data, draws, "drawn")
-    for name, value in table.data.items():
-        if not isinstance(value, int | float):
-            raise TaskError(name, "should be a number")
-    return {name: real(Decimal(str(value))) for name, value in table.data.items()}
+def _example(table: Table, own: Vocabulary, draws: Mapping[str, Interval]) -> Values:
+    values = {}
+    for name, given in table.data.items():
+        names, numbers = _instances(name, own), given if isinstance(given, list) else [given]
+        check_known(names, draws, "drawn")
+        if len(numbers) != len(names) or not all(isinstance(x, int | float) for x in numbers):
+            raise TaskError(name, "should be a number, or one for each value of its index")
+        values |= {each: real(Decimal(str(x))) for each, x in zip(names, numbers, strict=True)}
+    return values
 
 
 def _signature(key: str) -> tuple[str, tuple[str, ...]]:
@@ -111,60 +171,116 @@ def _signature(key: str) -> tuple[str, tuple[str, ...]]:
     return match[1], tuple(re.findall(r"\w+", match[2] or ""))
 
 
-def _authors_vocabulary(define: Table, draws: Mapping[str, Interval]) -> Vocabulary:
-    signatures = dict(map(_signature, define.data))
+def _authors_vocabulary(world: Table, notation: Table) -> Vocabulary:
+    drawn = [name for name, _ in world.table("draw").each()]
+    signatures = dict(map(_signature, world.table("define").data))
     for parameters in signatures.values():
-        check_known(parameters, draws, "drawn, as a function's parameter must be")
+        check_known(parameters, drawn, "drawn, as a function's parameter must be")
+    functions = {name: parameters for name, parameters in signatures.items() if parameters}
+    names = dict.fromkeys((*drawn, *signatures, *notation.words("names")))
     return Vocabulary(
-        symbols=(*draws, *(name for name, parameters in signatures.items() if not parameters)),
-        functions={name: parameters for name, parameters in signatures.items() if parameters},
-        operators=OPERATORS | {"fixed"},
+        symbols=tuple(name for name in names if name not in functions),
+        functions=functions,
+        operators=OPERATORS.difference(names) | {"fixed"},
+        indices=dict(_indices(world.table("indices"))),
     )
 
 
-def _learners_vocabulary(task: Table, own: Vocabulary) -> Vocabulary:
-    notation = task.table("notation", "names shown labels function_like aliases operators")
-    names = notation.words("names")
-    labels, aliases = notation.table("labels"), notation.table("aliases")
-    meanings = {typed: aliases.get(typed, str) for typed in aliases.data}
-    check_known(names, own.names, "drawn or defined")
+def _indices(table: Table) -> Iterator[tuple[str, Index]]:
+    for letter, key in table.each():
+        check_known([letter], tuple("ijk"), "i, j or k")
+        values = [word for word in table.words(key) if word.isdigit()]
+        if len(values) < 2:
+            raise TaskError(key, "should list its values, and then any names for the last")
+        yield letter, Index(tuple(map(int, values)), table.words(key)[len(values) - 1 :])
+
+
+def _learners_vocabulary(notation: Table, own: Vocabulary, known: set[str]) -> Vocabulary:
+    names, operators = notation.words("names"), notation.words("operators")
+    labels, arguments = notation.table("labels"), notation.table("arguments")
+    aliases = notation.table("aliases")
+    meanings = {typed: aliases.get(key, str) for typed, key in aliases.each()}
+    for name in names:
+        check_known(_instances(name, own), known, "drawn or defined")
     check_known([*meanings.values(), *notation.words("function_like")], names, "among the names")
-    check_known(notation.words("operators"), OPERATORS, "an operator")
+    check_known(operators, OPERATORS, "an operator")
+    # In a sum, the subscript i is often left off.
+    shortened = {
+        typed.removesuffix("_i"): name
+        for typed, name in (*zip(names, names, strict=True), *meanings.items())
+        if typed.removesuffix("_i") not in (*names, *operators)
+    }
+    bare = {name: arguments.words(key) for name, key in arguments.each()}
     return Vocabulary(
         symbols=tuple(name for name in names if name in own.symbols),
-        functions={name: own.functions[name] for name in names if name in own.functions},
-        labels={name: labels.words(key) for key in labels.data for name in key.split()},
+        functions={n: bare.get(n, own.functions[n]) for n in names if n in own.functions},
+        labels={name: labels.words(key) for name, key in labels.each()},
         function_like=frozenset(notation.words("function_like")),
-        aliases=meanings,
-        operators=frozenset(notation.words("operators")),
+        aliases=shortened | meanings,
+        operators=frozenset(operators),
+        indices=own.indices,
     )
 
 
 def _definitions(define: Table, own: Vocabulary) -> dict[str, Definition]:
     signatures = {key: _signature(key) for key in define.data}
     return {
-        name: Definition(define.formula(key, own), parameters)
+        each: Definition(body, parameters)
         for key, (name, parameters) in signatures.items()
+        for each, body in for_each(name, define.formula(key, own), own).items()
     }
 
 
-def _response(world: Table, own: Vocabulary) -> Support | Moments:
-    if "support" not in world.data:
-        return Moments(world.formula("mean", own), world.formula("variance", own))
-    values = tuple(authored(text, own) for text in world.words("support"))
-    return Support(values, world.formula("density", own))
+def _world(
+    table: Table,
+    own: Vocabulary,
+    definitions: Mapping[str, Definition],
+    draws: Mapping[str, Interval],
+) -> World:
+    responses = table.words("response") or (RESPONSE,)
+    vary = table.table("vary")
+    drivers = {
+        instance(name, place): instance(vary.get(key, str), place)
+        for name, key in vary.each()
+        for place in places(own.indices, indices_of(name))
+    }
+    parameters = [each for name in table.words("parameters") for each in _instances(name, own)]
+    check_known([*drivers.values(), *parameters], draws, "drawn")
+    world = World(
+        definitions,
+        _law(table, own, responses[0]),
+        drivers,
+        responses=frozenset(each for name in responses for each in _instances(name, own)),
+        indices=own.indices,
+        parameters=tuple(parameters),
+    )
+    _check_order(world)
+    return world
 
 
-def _drivers(world: Table, draws: Mapping[str, Interval]) -> dict[str, str]:
-    vary = world.table("vary")
-    drivers = {name: vary.get(name, str) for name in vary.data}
-    check_known(drivers.values(), draws, "drawn")
-    return drivers
+def _law(world: Table, own: Vocabulary, response: str) -> Support | Moments:
+    if "support" in world.data:
+        values = tuple(authored(text, own) for text in world.words("support"))
+        return Support(values, world.formula("density", own))
+    if "mean" not in world.data:
+        return Moments({}, {})
+    return Moments(*(for_each(response, world.formula(k, own), own) for k in ("mean", "variance")))
+
+
+def _kept(world: Table, own: Vocabulary) -> dict[Node, Node]:
+    define, same = world.table("define"), world.table("same")
+    check_known(world.words("keep"), define.data, "defined")
+    pairs = [(Symbol(name), define.formula(name, own)) for name in world.words("keep")]
+    return {
+        bind(one, place, Work()): bind(other, place, Work())
+        for one, other in (*pairs, *((authored(k, own), same.formula(k, own)) for k in same.data))
+        for place in places(own.indices, free_indices(one))
+    }
 
 
 def _check_order(world: World) -> None:
     uses = {name: names_in(definition.body) for name, definition in world.definitions.items()}
-    uses["E"] = uses["Var"] = set().union(*map(names_in, world.response.formulas))
+    uses["E"] = uses["Var"] = set().union(*map(names_in, world.law.formulas))
     try:
         TopologicalSorter(uses).prepare()
     except CycleError as error:

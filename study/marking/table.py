@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
 from study.notation.parser import read_formula
@@ -67,8 +67,21 @@ class Table:
     def formula(self, key: str, vocabulary: Vocabulary) -> Node:
         return authored(self.get(key, str), vocabulary)
 
-    def optional_formula(self, key: str, vocabulary: Vocabulary) -> Node | None:
-        return self.formula(key, vocabulary) if key in self.data else None
+    def formulas(self, key: str, vocabulary: Vocabulary) -> tuple[Node, ...]:
+        """None, one, or a list."""
+        texts = [self.data[key]] if isinstance(self.data.get(key), str) else self.texts(key)
+        return tuple(authored(text, vocabulary) for text in texts)
+
+    def equation(self, key: str, vocabulary: Vocabulary) -> tuple[Node, ...]:
+        """Its two sides, or nothing if the key is absent."""
+        text = self.get(key, str, "")
+        if text and text.count("=") != 1:
+            raise TaskError(text, "should be one equation")
+        return tuple(authored(side.strip(), vocabulary) for side in text.split("=") if text)
+
+    def each(self) -> Iterator[tuple[str, str]]:
+        """Each name and its key, where one key may list several names."""
+        return ((name, key) for key in self.data for name in key.split())
 
 
 def authored(text: str, vocabulary: Vocabulary) -> Node:

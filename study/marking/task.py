@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
 
 from study.marking.setting import FAMILY_PARTS, Setting
@@ -15,10 +16,11 @@ from study.notation.tree import Node
 Verdict = Literal["complete", "incomplete", "wrong", "unreadable"]
 
 TASK_KEYS = (
-    "order passage title statement givens model_answer goal "
+    "order passage title statement givens model_answer blanks goal "
     "notation world knockout family step scheme trial"
 )
-TEST_KEYS = "breaks survives states term side writes finds role using mentions rewrites needs"
+TRIAL_KEYS = "note lines verdict first_wrong_line slip says"
+LEAD_IN = re.compile(r"[^=<>]*[=<>]=?")
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,17 @@ class ClaimTest:
     breaks: tuple[str, ...]
     survives: tuple[str, ...]
     states: tuple[Node, ...]
-    term: Node | None
-    side: Node | None
-    writes: Node | None
-    finds: Node | None
+    term: tuple[Node, ...]
+    terms: tuple[Node, ...]
+    side: tuple[Node, ...]
+    writes: tuple[Node, ...]
+    unlike: tuple[Node, ...]
+    no_multiple_of: tuple[Node, ...]
+    finds: tuple[Node, ...]
+    compares: tuple[Node, ...]
+    special: bool | None
+    words: str
+    without: frozenset[str]
     role: str
     using: frozenset[str]
     mentions: frozenset[str]
@@ -56,6 +65,21 @@ class Scheme:
 
 
 @dataclass(frozen=True)
+class Slip:
+    """A known mistake: the two sides that it equates, and what to tell the learner."""
+
+    says: tuple[Node, ...]
+    wording: Prose
+
+
+@dataclass(frozen=True)
+class GuidedLine:
+    # A line of the model answer or, for a blank, only its lead-in.
+    text: str
+    blank: bool
+
+
+@dataclass(frozen=True)
 class Trial:
     """A script whose verdict the author knows."""
 
@@ -63,6 +87,7 @@ class Trial:
     lines: tuple[str, ...]
     verdict: str
     first_wrong_line: int | None = None
+    slip: Slip | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +101,7 @@ class DerivationTask:
     symbol_names: Sequence[str]
     symbols: Sequence[Tex]
     model_answer: Sequence[str]
+    guided: Sequence[GuidedLine]
     setting: Setting
     # A step is shown by a claim that passes any one of its tests.
     steps: Mapping[str, tuple[ClaimTest, ...]]
@@ -91,6 +117,10 @@ class DerivationTask:
     def marks(self) -> int:
         return len(self.milestones)
 
+    @property
+    def slips(self) -> list[Slip]:
+        return [trial.slip for trial in self.trials if trial.slip]
+
     @staticmethod
     def from_data(id: str, data: Mapping[str, Any]) -> DerivationTask:
         """Raises `TaskError`. Nothing is evaluated until a script is marked."""
@@ -98,7 +128,7 @@ class DerivationTask:
         setting = Setting.from_table(task)
         steps = _steps(task.table("step"), setting)
         shown = task.table("notation").texts("shown")
-        for key in ("model_answer", "goal", "scheme"):
+        for key in ("model_answer", "blanks", "goal", "scheme"):
             if not data.get(key):
                 raise TaskError(id, f"needs the key {key}")
         check_known(task.words("goal"), steps, "a step")
@@ -112,6 +142,7 @@ class DerivationTask:
             symbol_names=shown,
             symbols=tuple(to_tex(authored(name, setting.vocabulary)) for name in shown),
             model_answer=task.texts("model_answer"),
+            guided=_guided(task),
             setting=setting,
             steps=steps,
             goal=task.words("goal"),
@@ -119,15 +150,24 @@ class DerivationTask:
                 _scheme(table, task.table("step"))
                 for table in task.tables("scheme", "milestones after")
             ),
-            trials=tuple(map(_trial, task.tables("trial", "note lines verdict first_wrong_line"))),
+            trials=tuple(_trial(table, setting) for table in task.tables("trial", TRIAL_KEYS)),
         )
+
+
+def _guided(task: Table) -> tuple[GuidedLine, ...]:
+    lines = {str(number): text for number, text in enumerate(task.texts("model_answer"), start=1)}
+    leads = {number: match[0] for number, text in lines.items() if (match := LEAD_IN.match(text))}
+    blanks = task.words("blanks")
+    check_known(blanks, leads, "the number of a line of the model answer that makes a claim")
+    return tuple(GuidedLine(leads[n] if n in blanks else lines[n], n in blanks) for n in lines)
 
 
 def _steps(tables: Table, setting: Setting) -> dict[str, tuple[ClaimTest, ...]]:
     steps: dict[str, tuple[ClaimTest, ...]] = {}
     for name in tables.data:
         step = tables.table(name, "label hint any")
-        tests = tuple(_test(table, setting) for table in step.tables("any", TEST_KEYS))
+        keys = " ".join(field.name for field in fields(ClaimTest))
+        tests = tuple(_test(table, setting) for table in step.tables("any", keys))
         if not tests:
             raise TaskError(name, "needs at least one test in `any`")
         for test in tests:
@@ -140,24 +180,28 @@ def _test(table: Table, setting: Setting) -> ClaimTest:
     vocabulary = setting.vocabulary
     names = (*vocabulary.names, *vocabulary.operators)
     check_known(table.words("breaks") + table.words("survives"), setting.knockouts, "a knock-out")
-    check_known(table.words("using") + table.words("mentions"), names, "a name of the task")
+    for key in ("using", "mentions", "without"):
+        check_known(table.words(key), names, "a name of the task")
     check_known(table.words("role"), FAMILY_PARTS, "a part of a family")
-    for key in ("role", "rewrites"):
-        if key in table.data and not setting.family:
-            raise TaskError(key, "needs a [family] table")
-    equation = table.get("states", str, "")
-    if equation and equation.count("=") != 1:
-        raise TaskError(equation, "should be one equation")
+    if "role" in table.data and not setting.family:
+        raise TaskError("role", "needs a [family] table")
+    if "rewrites" in table.data and not setting.world.parameters:
+        raise TaskError("rewrites", "needs a [family] table, or the mean in `parameters`")
     return ClaimTest(
         breaks=table.words("breaks"),
         survives=table.words("survives"),
-        states=tuple(
-            authored(side.strip(), vocabulary) for side in equation.split("=") if equation
-        ),
-        term=table.optional_formula("term", vocabulary),
-        side=table.optional_formula("side", vocabulary),
-        writes=table.optional_formula("writes", vocabulary),
-        finds=table.optional_formula("finds", vocabulary),
+        states=table.equation("states", vocabulary),
+        term=table.formulas("term", vocabulary),
+        terms=table.formulas("terms", vocabulary),
+        side=table.formulas("side", vocabulary),
+        writes=table.formulas("writes", vocabulary),
+        unlike=table.formulas("unlike", vocabulary),
+        no_multiple_of=table.formulas("no_multiple_of", vocabulary),
+        finds=table.formulas("finds", vocabulary),
+        compares=table.formulas("compares", vocabulary),
+        special=table.get("special", bool) if "special" in table.data else None,
+        words="|".join(map(re.escape, table.words("words"))),
+        without=frozenset(table.words("without")),
         role=table.get("role", str, ""),
         using=frozenset(table.words("using")),
         mentions=frozenset(table.words("mentions")),
@@ -183,8 +227,13 @@ def _scheme(table: Table, steps: Table) -> Scheme:
     )
 
 
-def _trial(table: Table) -> Trial:
+def _trial(table: Table, setting: Setting) -> Trial:
     verdict = table.get("verdict", str)
     check_known([verdict], get_args(Verdict), "a verdict")
     line = table.get("first_wrong_line", int) if verdict == "wrong" else None
-    return Trial(table.get("note", str), table.texts("lines"), verdict, line)
+    slip = None
+    if "slip" in table.data:
+        if "says" not in table.data:
+            raise TaskError("slip", "needs the key says")
+        slip = Slip(table.equation("says", setting.vocabulary), table.prose("slip"))
+    return Trial(table.get("note", str), table.texts("lines"), verdict, line, slip)

@@ -1,6 +1,7 @@
 """Tries a task on the scripts in its own file, to show that its milestones are well chosen."""
 
 from study.marking.derivations import MarkedDerivation, mark_derivation
+from study.marking.guided import mark_guided
 from study.marking.task import DerivationTask, Trial
 
 SEEDS = range(3)
@@ -20,6 +21,12 @@ def check_task(task: DerivationTask) -> list[str]:
                     f"{_verdict(marked.verdict, marked.first_wrong_line)}{_cause(marked)}"
                 )
                 break
+            if trial.slip and not any(line.slip == trial.slip.wording for line in marked.lines):
+                problems.append(f"'{trial.note}' does not get its own slip named")
+                break
+    guided = mark_guided(task, task.model_answer)
+    if guided.verdict != "complete" and not problems:
+        problems.append(f"the model answer does not fill its own blanks{_cause(guided)}")
     return problems
 
 

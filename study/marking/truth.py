@@ -1,24 +1,27 @@
 """Whether a link is true: it must hold at every one of a few seeded points of the world."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, cast
 
 from study.marking.sampling import contrast, symbols_among, values_tex
-from study.marking.script import Link
-from study.marking.setting import Setting
-from study.notation.arithmetic import Real, TooLarge, Undefined, close
+from study.marking.script import CONSTANT, NOUGHT, Link
+from study.marking.setting import Case, Setting, for_each
+from study.notation.arithmetic import ZERO, Real, TooLarge, Undefined, close, divide
 from study.notation.limits import Work
 from study.notation.reason import Reason, Tex
 from study.notation.tex import to_tex
-from study.notation.tree import Node, Quantity, children
+from study.notation.tree import Node, Quantity, Symbol, children, names_in
 from study.notation.world import Undecidable, World, WorldPoint
 
 Status = Literal["true", "false", "unreadable", "unchecked"]
+SpecialCase = Literal["supposed", "maximum"]
 
 EQUATION_POINTS = 4
 INEQUALITY_POINTS = 12
+MOST_VALUES_SHOWN = 9
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Judge:
         self.seed = seed
         self.work = work
         self.points = self._points(EQUATION_POINTS)
+        self._moved: dict[tuple[WorldPoint, object], WorldPoint] = {}
 
     def _points(self, count: int) -> list[WorldPoint]:
         return [self.world.at(row, self.work) for row in self.setting.samples(count, self.seed)]
@@ -51,17 +55,79 @@ class Judge:
 
     def check(self, link: Link) -> Finding:
         try:
-            for point in self.points if link.relation == "=" else self._more_points:
-                if not holds(link, point):
-                    # Round numbers can agree, or divide by zero, by chance. They only illustrate.
-                    is_telling = _has_value(link, self.example) == _has_value(link, point)
-                    shown = self.example if is_telling and not holds(link, self.example) else point
-                    return Finding("false", self._counterexample(link, shown))
+            failure = self._failure(link)
+            if failure is None or self._holds_in_special_case(link):
+                return TRUE
+            example = self.example
+            # What is solved from "= 0" is refuted where that holds, or the numbers would mislead.
+            if self.setting.maximum and not link.is_formula:
+                failure = self._failure(link, "maximum") or failure
+                example = self._moved_to(example, link, "maximum")
+            # Round numbers can agree, or divide by zero, by chance. They only illustrate.
+            is_telling = _has_value(link, example) == _has_value(link, failure)
+            shown = example if is_telling and not holds(link, example) else failure
+            return Finding("false", self._counterexample(link, shown))
         except Undecidable:
             return Finding("unchecked", Reason("cannot_decide"))
         except TooLarge as error:
             return Finding("unreadable", error.reason)
-        return TRUE
+
+    def _failure(self, link: Link, case: SpecialCase | None = None) -> WorldPoint | None:
+        points = self.points if link.is_equation else self._more_points
+        tried = (self._moved_to(point, link, case) if case else point for point in points)
+        return next((point for point in tried if not holds(link, point)), None)
+
+    # Special cases: at the maximum, and under the learner's own "put t = 0"
+
+    def special_points(self, link: Link) -> Iterator[WorldPoint]:
+        return (self._moved_to(self.points[0], link, case) for case in self._special_cases(link))
+
+    def _special_cases(self, link: Link) -> Iterator[SpecialCase]:
+        if link.supposing:
+            yield "supposed"
+        if self.setting.maximum:
+            yield "maximum"
+
+    def _holds_in_special_case(self, link: Link) -> bool:
+        for case in self._special_cases(link):
+            # A score with the wrong sign is zero at the maximum too.
+            has_hat = any("_hat" in name for name in link.names)
+            is_general = link.is_formula and not has_hat
+            needs_value = is_general if case == "maximum" else NOUGHT not in link.sides
+            if self._failure(link, case) is None:
+                value = self._moved_to(self.points[0], link, case).remembered(link.left)
+                if not (needs_value and close(value, ZERO)):
+                    return True
+        return False
+
+    def _moved_to(self, point: WorldPoint, link: Link, case: SpecialCase) -> WorldPoint:
+        supposing = link.supposing if case == "supposed" else None
+        if (point, supposing) not in self._moved:
+            steps: Case = self.setting.maximum
+            if supposing:
+                name = cast(Symbol, supposing[0]).name.replace("_hat", "")
+                steps = [for_each(name, supposing[1], self.setting.vocabulary)]
+            moved = point
+            for step in steps:
+                try:
+                    changes = {name: moved.value(formula) for name, formula in step.items()}
+                except Undefined:
+                    raise Undecidable from None
+                moved = self.world.at({**moved.values, **changes}, self.work)
+            self._moved[point, supposing] = moved
+        return self._moved[point, supposing]
+
+    def says(self, link: Link, sides: Sequence[Node]) -> bool:
+        """Whether the link's sides are these, however they are written."""
+        for pair in (sides, sides[::-1]):
+            matched = [Link(own, "=", side, link.line) for own, side in zip(link.sides, pair, strict=True)]
+            verdicts = []
+            for point in (self.example, *self.points[:2]):
+                with suppress(Undecidable, TooLarge):
+                    verdicts.append(all(holds(each, point) for each in matched))
+            if verdicts and all(verdicts):
+                return True
+        return False
 
     def doubted(self, names: set[str]) -> list[str]:
         """The faulty definitions that these names rest on. Only a family task has any."""
@@ -71,10 +137,15 @@ class Judge:
         for side in (link.left, link.right):
             if value_at(side, point) is None:
                 return self.undefined(side, point)
-        left, right = contrast(point.value(link.left), point.value(link.right))
-        if at := self._circumstances(point, link.left, link.right):
-            return Reason("false_link", {"at": at, **_sides(link), "left": left, "right": right})
-        return Reason("false_everywhere", {"left": left, "right": right, **_sides(link)})
+        if link.is_up_to_a_constant:
+            return Reason("not_a_constant", _sides(link))
+        left, right = contrast(*map(point.remembered, link.sides))
+        values = {**_sides(link), "left": left, "right": right}
+        if at := self._circumstances(point, *link.sides):
+            return Reason("false_link", {"at": at, **values})
+        if any(self.world.inputs(point.bound(side)) for side in link.sides):
+            return Reason("false_in_a_case", values)
+        return Reason("false_everywhere", values)
 
     def undefined(self, node: Node, point: WorldPoint) -> Reason:
         if at := self._circumstances(point, node):
@@ -82,13 +153,18 @@ class Judge:
         return Reason("no_value", {"formula": to_tex(node)})
 
     def _circumstances(self, point: WorldPoint, *sides: Node) -> Tex:
-        """The values with which a learner can work both sides out by hand."""
+        """The values with which a learner can work both sides out by hand, if they are few."""
+        sides = tuple(map(point.bound, sides))
+        written = {
+            quantity: value
+            for side in sides
+            for quantity in _quantities(side)
+            if quantity not in sides and (value := value_at(quantity, point)) is not None
+        }
         inputs = frozenset[str]().union(*map(self.world.inputs, sides))
-        shown = symbols_among(point.values, inputs & set(self.setting.vocabulary.symbols))
-        for quantity in (found for side in sides for found in _quantities(side)):
-            if quantity not in sides and (value := value_at(quantity, point)) is not None:
-                shown[quantity] = value
-        return values_tex(shown)
+        behind = symbols_among(point.values, inputs & self.setting.visible)
+        few = (shown for shown in (behind | written, written) if len(shown) <= MOST_VALUES_SHOWN)
+        return values_tex(next(few, {}))
 
 
 def _sides(link: Link) -> dict[str, Tex]:
@@ -118,6 +194,23 @@ def holds(link: Link, point: WorldPoint) -> bool:
     left, right = value_at(link.left, point), value_at(link.right, point)
     if left is None or right is None:
         return False
+    if link.is_up_to_a_constant:
+        return _differ_by_a_constant(link, point)
     if close(left, right):
         return "=" in link.relation
     return ("<" if left < right else ">") in link.relation
+
+
+def _differ_by_a_constant(link: Link, point: WorldPoint) -> bool:
+    """Added or multiplied. It may hold any parameter that the formula beside it does not."""
+    world = point.world
+    if not world.parameters:
+        raise Undecidable
+    formula = link.left if CONSTANT in names_in(link.left) - names_in(link.right) else link.right
+    own = world.inputs(point.bound(formula)).intersection(world.parameters) or world.parameters
+    moved = point.moved({name: point.values[name] * 6 / 7 for name in own})
+    try:
+        (a, b), (c, d) = (map(each.remembered, link.sides) for each in (point, moved))
+        return close(a - b, c - d) or (not close(a, ZERO) and close(divide(b, a), divide(d, c)))
+    except Undefined:
+        return False

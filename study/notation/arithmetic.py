@@ -19,7 +19,7 @@ _context.dps = 120
 # mpmath grows its tables of constants without a lock.
 _tables = Lock()
 
-ZERO, ONE = _context.mpf(0), _context.mpf(1)
+ZERO, ONE, TWO = map(_context.mpf, range(3))
 CONSTANTS = {"e": +_context.e, "pi": +_context.pi}
 RELATIVE_TOLERANCE = _context.mpf("1e-25")
 ABSOLUTE_TOLERANCE = _context.mpf("1e-28")
@@ -46,8 +46,14 @@ def to_decimal(value: Real, figures: int) -> Decimal:
         return Decimal(_context.nstr(value, figures))
 
 
+def exact(value: Real) -> object:
+    """A key for the value, which is far quicker to hash than the value itself."""
+    return getattr(value, "_mpf_", None)
+
+
 def close(first: Real, second: Real, floor: Real = ABSOLUTE_TOLERANCE) -> bool:
-    return bool(abs(first - second) <= RELATIVE_TOLERANCE * abs(first) + floor)
+    gap = abs(first - second)
+    return bool(gap <= floor or gap <= RELATIVE_TOLERANCE * abs(first))
 
 
 def divide(top: Real, bottom: Real) -> Real:
@@ -61,7 +67,10 @@ def power(base: Real, exponent: Real) -> Real:
         if exponent < 0:
             raise Undefined
         return ZERO if exponent else ONE
-    _check_size(exponent * max(1, abs(_context.mag(base))))
+    size = abs(_context.mag(base))
+    if exponent == TWO and 2 * size <= LARGEST_ARGUMENT:
+        return base * base
+    _check_size(exponent * max(1, size))
     if close(exponent, whole := _context.nint(exponent), ZERO):
         return base ** int(whole)
     return _exp(exponent * _log(base))
@@ -133,4 +142,4 @@ FUNCTIONS: dict[str, tuple[Callable[..., Real], int]] = {
     "cosh": (lambda x: (_exp(x) + _exp(-x)) / 2, 16),
     "tanh": (lambda x: 1 - 2 / (1 + _exp(2 * x)), 10),
 }
-POWER_COST = 16
+POWER_COST, SQUARE_COST = 16, 3

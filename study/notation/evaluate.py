@@ -1,13 +1,15 @@
 """The value of a tree at a point."""
 
 from collections.abc import Mapping
+from decimal import Decimal
+from functools import reduce
+from operator import add
 
 from study.notation.arithmetic import (
     CONSTANTS,
     FUNCTIONS,
-    ONE,
     POWER_COST,
-    ZERO,
+    SQUARE_COST,
     Real,
     divide,
     power,
@@ -27,6 +29,8 @@ from study.notation.tree import (
     Symbol,
 )
 
+E, TWO = Constant("e"), Number(Decimal(2))
+
 
 class Point:
     """Values for symbols. A subclass gives meaning to definitions, calculus, E and Var."""
@@ -38,36 +42,36 @@ class Point:
     def value(self, node: Node) -> Real:
         """Raises `Undefined` where there is no real value, and `Unreadable` past a limit."""
         self.work.spend(1)
-        match node:
-            case Symbol(name) if name in self.values:
-                return self.values[name]
-            case Product(factors):
-                result = ONE
-                for factor in factors:
-                    if isinstance(factor, Divisor):
-                        result = divide(result, self.value(factor.operand))
-                    else:
-                        result *= self.value(factor)
-                return result
-            case Sum(terms):
-                return sum(map(self.value, terms), ZERO)
-            case Number(number):
-                return real(number)
-            case Negative(operand):
-                return -self.value(operand)
-            case Builtin(name, arguments):
-                function, cost = FUNCTIONS[name]
-                self.work.spend(cost)
-                return function(*map(self.value, arguments))
-            case Power(Constant("e"), exponent):
-                return self.value(Builtin("exp", (exponent,)))
-            case Power(base, exponent):
-                self.work.spend(POWER_COST)
-                return power(self.value(base), self.value(exponent))
-            case Constant(name):
-                return CONSTANTS[name]
-            case _:
-                return self.quantity(node)
+        # This is the innermost loop, where isinstance is several times faster than match.
+        if isinstance(node, Symbol):
+            return self.values[node.name] if node.name in self.values else self.quantity(node)
+        if isinstance(node, Product):
+            result = self.value(node.factors[0])
+            for factor in node.factors[1:]:
+                if isinstance(factor, Divisor):
+                    result = divide(result, self.value(factor.operand))
+                else:
+                    result *= self.value(factor)
+            return result
+        if isinstance(node, Sum):
+            return reduce(add, map(self.value, node.terms))
+        if isinstance(node, Number):
+            return real(node.value)
+        if isinstance(node, Negative):
+            return -self.value(node.operand)
+        if isinstance(node, Builtin):
+            function, cost = FUNCTIONS[node.name]
+            self.work.spend(cost)
+            return function(*map(self.value, node.arguments))
+        if isinstance(node, Power):
+            return self._power(node.base, node.exponent)
+        return CONSTANTS[node.name] if isinstance(node, Constant) else self.quantity(node)
+
+    def _power(self, base: Node, exponent: Node) -> Real:
+        if base == E:
+            return self.value(Builtin("exp", (exponent,)))
+        self.work.spend(SQUARE_COST if exponent == TWO else POWER_COST)
+        return power(self.value(base), self.value(exponent))
 
     def quantity(self, node: Node) -> Real:
         """The value of a node that arithmetic alone does not settle."""

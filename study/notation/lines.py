@@ -2,26 +2,34 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from study.notation.parser import Parser, readings
-from study.notation.reason import Tex
+from study.notation.prose import separate
+from study.notation.reason import Tex, Unreadable
 from study.notation.source import Source, check_length, visible
 from study.notation.tex import to_tex
-from study.notation.tokens import HEBREW
 from study.notation.tree import Node
 from study.notation.vocabulary import Vocabulary
 
 CONNECTIVES = ("implies", "joins", ",", ";")
-RELATION_TEX = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge"}
+RELATION_TEX = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "∝": r"\propto"}
 
-# Bullets, numbering and the range of y, which assert nothing that is marked.
+# Bullets, numbering and ranges, which assert nothing that is marked.
 DECORATION = re.compile(
-    r"^\s*(?:\*|\(?\d{1,2}[.)])\s+(?=[^\W\d]|[\\=])"
-    r"|\s\s\(\d{1,2}\)\s*$"
-    r"|(?:[,;]|\bfor|עבור|\s\s)\s*\(?[yY]\s*=\s*0\s*,\s*1[\d,/n\s]*\.\.+[\d,n∞\s]*\)?\s*$"
-    r"|(?i:\bQED|\bas required)\.?\s*$"
+    r"^\s*(?:[*◦▪\uf0a7\uf0b7]|\(?\d{1,2}[.)]|\((?:[ivx]+|[a-d])\)(?= \s))\s+(?=[^\W\d]|[\\=(∑∂-])"
+    r"|(?:\s\s|\.\.\.\s*)\((?:\d{1,2}|\*)\)\s*$"
+    r"|(?:[,;]|\bfor|עבור|\s\s)\s*\(?[yY]\s*=\s*0\s*"
+    r"(?:,\s*1(?:[\d,/n\s]*\.\.+[\d,n∞\s]*)?|(?:or|או) 1)\)?\s*$"
+    r"|(?:,|\bfor|עבור)\s*(?:i\s*=\s*1|[jk]\s*=\s*[01])(?:[\d,.\s]*[,.]|\s*to)\s*[nmp2]\b"
+    r"|(?:∀|\bfor (?:all|each|every|any)|לכל)\s*[ijkz]\b(?!')(?:\s*(?:,|and)\s*[jk]\b)?"
+    r"|(?:(?i:\bQ\.?E\.?D)|[∎■✓])\.?\s*$"
+    r"|(?<![<>])=\s*$"
 )
+# A word processor capitalises the first letter of a line.
+CAPITAL = re.compile(r"^\s*[A-Z]")
 
 
 @dataclass(frozen=True)
@@ -34,24 +42,39 @@ class Side:
     implied: bool
     # How many chains a continuation passes over: a remark may have come in between.
     passes_over: int = 0
+    # A side of an instruction, such as "put t = 0", and not of a claim.
+    supposed: bool = False
 
 
 Line = tuple[Side, ...]
 
 
-def split_comment(text: str) -> tuple[str, str]:
-    """The maths and the comment. A line of nothing but Hebrew words is a comment."""
+def split_comment(text: str) -> tuple[Source, str]:
+    """What is to be read, and the comment."""
     check_length(text)
     maths, _, comment = text.partition("#")
-    if HEBREW.search(maths) and not re.search(r"[A-Za-zα-ω=<>]", maths):
-        maths, comment = "", text
-    return maths, visible(comment).strip()
+    return Source.of(maths).replace(DECORATION, lambda _: " "), visible(comment).strip()
 
 
-def line_readings(maths: str, vocabulary: Vocabulary) -> Iterator[Line]:
-    """The line read from left to right, and then every other way that it may have been meant."""
-    source = Source.of(maths).replace(DECORATION, lambda _: " ")
-    return readings(source, vocabulary, _line, unlikely=True)
+def read_line(source: Source, vocabulary: Vocabulary) -> tuple[Iterator[Line], str]:
+    """The line from left to right and then every other way it may be meant; and its words."""
+    maths, words = separate(source, vocabulary)
+    lowered = maths.replace(CAPITAL, lambda capital: capital[0].lower())
+    as_typed, uncapitalised = (
+        readings(each, vocabulary, _line, unlikely=True) for each in (maths, lowered)
+    )
+    others = _readable(uncapitalised) if lowered.text != maths.text else iter(())
+    try:
+        return chain([next(as_typed)], as_typed, others), words
+    except Unreadable:
+        if (first := next(others, None)) is None:
+            raise
+        return chain([first], others), words
+
+
+def _readable(lines: Iterator[Line]) -> Iterator[Line]:
+    with suppress(Unreadable):
+        yield from lines
 
 
 def _line(parser: Parser) -> Line:

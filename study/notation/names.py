@@ -20,6 +20,15 @@ ACCENTS = {
 }
 
 
+# A transpose, and a star that cannot be a sign of multiplication.
+RAISED = {
+    "'": r"(?:'|\^(?:T|\\top|\{\s*(?:T|\\top)\s*\}))",
+    "*": r"(?:\^\*|\^\{\*\}|\*(?!\s*[\w(\[{\\]))",
+}
+# The course's own signs for names that are typed otherwise.
+SHOWN_AS = {"l": r"\ell", "D_scaled": "D^{*}"}
+
+
 def _split(name: str) -> tuple[str, str, str]:
     stem, *rest = name.split("_")
     accent = next((part for part in rest if part in ACCENTS), "")
@@ -30,12 +39,14 @@ def _split(name: str) -> tuple[str, str, str]:
 def spellings(name: str) -> re.Pattern[str]:
     """Matches the name in keyboard, Unicode, TeX or R spelling."""
     if not name.isidentifier():
-        return re.compile(r"\s*".join(map(re.escape, name.replace(" ", ""))))
+        pieces = re.findall(r"[^\W_]{2,}_\w+|\w_\w+|[a-z]{2,}|\S", name)
+        return re.compile(r"\s*".join(map(_piece, pieces)))
     stem, accent, subscript = _split(name)
     below = ""
     if subscript:
         spaced = " ?" if stem in GREEK and subscript.isdigit() else ""
-        enclosed = rf"_\{{\s*{subscript}\s*\}}|_\({subscript}\)|\[{subscript}\]"
+        listed = ",? ?".join(subscript)
+        enclosed = rf"_\{{\s*{listed}\s*\}}|_\({listed}\)|\[{listed}\]"
         below = f"(?:{enclosed}|(?:_|{spaced}){subscript})"
     if stem in GREEK:
         stem = rf"(?:\\(?:var)?{stem}|(?i:{stem})|{GREEK[stem]})"
@@ -55,9 +66,19 @@ def spellings(name: str) -> re.Pattern[str]:
     return re.compile("|".join(forms))
 
 
+def _piece(text: str) -> str:
+    """A piece of a name such as x_i'z or l(mu)."""
+    if text.isidentifier():
+        return f"(?:{spellings(text).pattern})"
+    return RAISED.get(text, re.escape(text))
+
+
 def name_tex(name: str) -> Tex:
+    if not name.isidentifier() or name in SHOWN_AS:
+        return Tex(SHOWN_AS.get(name, name))
     stem, accent, subscript = _split(name)
     tex = rf"\{stem}" if stem in GREEK else _upright_if_word(stem, longer_than=1)
+    tex = SHOWN_AS.get(stem, tex)
     if accent:
         tex = rf"\{accent}{{{tex}}}"
     if subscript:

@@ -4,12 +4,14 @@ Some text can be read two ways, such as `1/2x`. Each such place is a fork. The p
 fork narrowly, from left to right, unless it is told to read that one widely.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from itertools import combinations
 from typing import TypeVar
 
+from study.notation.indices import OBSERVATION, free_indices
 from study.notation.limits import MAX_DERIVATIVE_ORDER, MAX_NESTING
 from study.notation.reason import Unreadable
 from study.notation.source import Source
@@ -30,6 +32,7 @@ from study.notation.tree import (
     Product,
     Sum,
     Symbol,
+    Total,
     derivative_order,
 )
 from study.notation.vocabulary import Vocabulary
@@ -37,7 +40,8 @@ from study.notation.vocabulary import Vocabulary
 SUM, PRODUCT, CHOOSE, POWER, POSTFIX = 10, 20, 30, 40, 50
 BINDING = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER, "!": POSTFIX, "%": POSTFIX}
 BINDING["choose"] = CHOOSE
-FACTOR_STARTS = {"number", "name", "constant", "open", "function", "tex", "operator", "int"}
+TOTALS = ("sum", "prod")
+FACTOR_STARTS = {"number", "name", "constant", "open", "function", "tex", "operator", "int", *TOTALS}
 LOGARITHMS = ("log", "ln")
 LABEL_SEPARATORS = (",", ";", "|")
 MAX_FORKS_TRIED = 5
@@ -229,13 +233,13 @@ class Parser:
     def _product(self, first: Node) -> Node:
         factors = [first]
         while self._binding() == PRODUCT:
-            if self.take("*"):
-                factors.append(self._expression(PRODUCT))
-            elif self.take("/"):
-                factors.append(Divisor(self._divisor()))
-            else:
-                factors.append(self._unsigned_factor())
+            factors.append(self._factor())
         return Product(tuple(factors))
+
+    def _factor(self) -> Node:
+        if self.take("*"):
+            return self._expression(PRODUCT)
+        return Divisor(self._divisor()) if self.take("/") else self._unsigned_factor()
 
     def _divisor(self) -> Node:
         is_bracket = self.next.kind == "open"
@@ -348,6 +352,8 @@ class Parser:
                 return Operator(token.text, *self._arguments(token, 1))
             case "int":
                 return self._integral(token)
+            case "sum" | "prod":
+                return self._total(token)
             case "d":
                 return self._derivative(token)
             case _:
@@ -522,6 +528,50 @@ class Parser:
             raise self.source.refusal("bad_label", owner.start, usual=f"{owner.text}({allowed[0]})")
         return ()
 
+    # Sums and products over an index
+
+    def _total(self, token: Token) -> Node:
+        # sum(...) is a function, but the sign in Σ(y - mu)^2 x takes the whole term.
+        is_word = self.source.text[token.start].isascii() and self.source.text[token.start] != "\\"
+        is_call = is_word and self.next.glued and "=" not in token.text
+        after = self._after_bracket() if self.next.kind == "open" else None
+        goes_on = after and after.kind in (*FACTOR_STARTS, "^", "*", "/", "d")
+        if after and is_call != bool(goes_on and self._reads_wide("total", fair=False)):
+            operand = self._bracket()
+        else:
+            with self._nested():
+                operand = self._summand(token)
+        free = sorted(free_indices(operand) & set(self.vocabulary.indices))
+        if not token.text and len(free) > 1 and self._reads_wide("index", fair=False):
+            del free[0]
+        return self._over_limits(token, operand, free[0] if free else OBSERVATION)
+
+    def _summand(self, sign: Token) -> Node:
+        """The rest of the term, but not the second sum of Σy/Σx."""
+        factors = [self._expression(PRODUCT)]
+        while self._binding() == PRODUCT:
+            coming = (self._ahead(n) for n in range(MAX_NESTING))
+            first = next((each for each in coming if each.kind not in ("*", "/", "open")), sign)
+            if first.kind in TOTALS and (sign.kind == "prod" or _share_an_index(first, sign)):
+                break
+            factors.append(self._factor())
+        term = Product(tuple(factors)) if len(factors) > 1 else factors[0]
+        if self._binding() == SUM and self._reads_wide("terms", fair=False):
+            return self._sum(term)
+        return term
+
+    def _over_limits(self, sign: Token, operand: Node, usual_index: str) -> Node:
+        letter = _index_of(sign) or usual_index
+        index = self.vocabulary.indices.get(letter)
+        if index is None:
+            raise self.source.refusal("bad_limits", sign.start)
+        values = index.values
+        if limits := re.search(r"(\d)(?:\W|to)+(.*?)[\s})\]]*(?:of)?$", sign.text):
+            if int(limits[1]) not in values[:-1] or limits[2] not in index.ends:
+                raise self.source.refusal("bad_limits", sign.start)
+            values = values[values.index(int(limits[1])) :]
+        return Total(sign.kind, letter, values, operand, values != index.values)
+
     # Calculus
 
     def _at_differential(self) -> bool:
@@ -602,6 +652,14 @@ class Parser:
 
 
 _ONE = Number(Decimal(1))
+
+
+def _index_of(sign: Token) -> str:
+    return "".join(re.findall("[ijk]", sign.text)[:1])
+
+
+def _share_an_index(*signs: Token) -> bool:
+    return len({_index_of(sign) or OBSERVATION for sign in signs}) == 1
 
 
 def _check_order(order: int) -> None:

@@ -35,12 +35,14 @@ SIGNS = {
     "<=": ("≤⩽", "le leq leqslant"),
     "=>": ("⇒⟹→⟶∴", "Rightarrow Longrightarrow implies rightarrow to therefore"),
     "<=>": ("⇔⟺↔", "Leftrightarrow Longleftrightarrow iff"),
+    "∝": ("", "propto"),
+    " choose ": ("¦", ""),
     "∂": ("ⅆ", "partial differentialD"),
     "...": ("⋯", "dots ldots cdots"),
     "∞": ("", "infty"),
     " e": ("", "exponentialE"),
     " l": ("", "ell"),
-    " ": ("$&£₪€", "quad qquad displaystyle textstyle limits"),
+    " ": ("$&£₪€▒□", "quad qquad displaystyle textstyle limits"),
     "": ("", "left right mleft mright big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr"),
 }
 CHARACTERS = {sign: plain for plain, (signs, _) in SIGNS.items() for sign in signs}
@@ -61,6 +63,7 @@ REWRITES = [
         (r"\{,\}", ","),
         (r"\^\{('+)\}", r"\1"),
         (r"\*\*", "^"),
+        (r"(?:\bis )?\bproportional to\b", "∝"),
         (r":=|==(?!>)|(?<=\s)<-(?=\s)", "="),
         (r"==>|--?>", "=>"),
     ]
@@ -88,6 +91,8 @@ class Source:
         return source
 
     def replace(self, pattern: re.Pattern[str], rewrite: Callable[[re.Match[str]], str]) -> Source:
+        if not pattern.search(self.text):
+            return self
         text, end = "", 0
         origins: list[int] = []
         for match in pattern.finditer(self.text):
@@ -97,6 +102,11 @@ class Source:
             origins += [self.origins[match.start()]] * len(plain)
             end = match.end()
         return Source(self.typed, text + self.text[end:], (*origins, *self.origins[end:]))
+
+    def overwritten(self, start: int, end: int, plain: str) -> Source:
+        """The stretch replaced by something no longer, so that the rest keeps its place."""
+        text = self.text[:start] + plain.ljust(end - start) + self.text[end:]
+        return Source(self.typed, text, self.origins)
 
     def between(self, start: int, end: int) -> Source:
         return Source(self.typed, self.text[start:end], self.origins[start:end])
@@ -114,6 +124,16 @@ def check_length(typed: str) -> None:
         raise Unreadable("too_long", limit=MAX_CHARACTERS)
 
 
+def outline(text: str) -> str:
+    """The text with all that its outermost brackets hold blanked out."""
+    depth, characters = 0, []
+    for character in text:
+        depth -= character in ")]}" and depth > 0
+        characters.append("□" if depth else character)
+        depth += character in "([{"
+    return "".join(characters)
+
+
 def visible(text: str) -> str:
     """The text without direction marks and other characters that cannot be seen."""
     return "".join(filter(_is_visible, text))
@@ -124,6 +144,8 @@ def _is_visible(character: str) -> bool:
 
 
 def _plain_pieces(typed: str) -> list[tuple[str, int]]:
+    if typed.isascii() and typed.isprintable():
+        return [(CHARACTERS.get(character, character), at) for at, character in enumerate(typed)]
     # Raised and lowered runs are found first: normalising alone would turn 10² into 102.
     wrappers = {"<super>": ("^{", "}"), "<sub>": ("_{", "}"), "<fraction>": ("(", ")")}
     shown = [(character, at) for at, character in enumerate(typed) if _is_visible(character)]

@@ -43,6 +43,9 @@ def _tex(node: Node) -> str:
             return rf"\mathrm{{{name}}}\left({_random(operand)}\right)"
         case tree.Integral(operand):
             return rf"\int {_term(operand)}\,d{RESPONSE}"
+        case tree.Total(name, index, values, operand, is_partial):
+            limits = f"_{{{index}={values[0]}}}^{{{values[-1]}}}" if is_partial else f"_{{{index}}}"
+            return rf"\{name}{limits} {_factor(operand)}"
     raise TypeError(node)
 
 
@@ -59,7 +62,7 @@ def _label(label: tuple[str, ...]) -> str:
 
 def _bracketed(*nodes: Node) -> str:
     inside = ", ".join(map(_tex, nodes))
-    is_tall = any(command in inside for command in ("frac", "binom", "int", "^"))
+    is_tall = any(command in inside for command in ("frac", "binom", "int", "^", "sum", "prod"))
     return rf"\left({inside}\right)" if is_tall else f"({inside})"
 
 
@@ -94,13 +97,23 @@ def _product(factors: tuple[Node, ...]) -> str:
     for index, factor in enumerate(factors):
         if isinstance(factor, tree.Divisor):
             tex = rf"\frac{{{tex}}}{{{_tex(factor.operand)}}}"
+        elif index == 0 and isinstance(factors[1], tree.Divisor):
+            tex = _tex(factor)
         elif index == 0:
-            tex = _tex(factor) if isinstance(factors[1], tree.Divisor) else _term(factor)
+            tex = _bracketed(factor) if _ends_in_total(factor) else _term(factor)
         else:
-            following = _factor(factor)
+            is_open = _ends_in_total(factor) and index < len(factors) - 1
+            following = _bracketed(factor) if is_open else _factor(factor)
             looks_joined = following[0].isdigit() or (tex[-1].isdigit() and "frac" in following[:5])
             tex += (r" \cdot " if looks_joined else r"\,") + following
     return tex
+
+
+def _ends_in_total(node: Node) -> bool:
+    """A sum sign would seem to take in whatever factor came next."""
+    if isinstance(node, tree.Product):
+        return _ends_in_total(node.factors[-1])
+    return isinstance(node, tree.Total)
 
 
 def _builtin(node: tree.Builtin) -> str:

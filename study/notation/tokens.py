@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from study.notation.limits import MAX_NESTING
-from study.notation.names import GREEK, spellings
+from study.notation.names import GREEK
 from study.notation.reason import Unreadable
 from study.notation.source import Source
 from study.notation.vocabulary import Vocabulary
@@ -34,22 +34,22 @@ LETTERS = {"e": ("constant", "e"), "Γ": ("function", "gamma"), "C": ("choose", 
 # A word processor's capital for c(y, phi), which is not a binomial coefficient.
 CAPITAL_C_OF_Y = re.compile(r"C\s*\(\s*[yY]\s*[,;]\s*(?:\\?(?:var)?phi|φ)")
 GREEK_WORD = re.compile("|".join(GREEK))
-OPERATORS = {
-    "E": ("operator", re.compile("E")),
-    "Var": ("operator", re.compile(r"(?ai:var)|V(?=\s*[(\[]\s*Y)")),
-    "fixed": ("operator", re.compile("fixed")),
-    "int": ("int", re.compile(r"(?:integral|\\?int|∫)(?:_\{\s*-∞\s*\}\^\{?\+?∞\}?)?")),
-    "d": ("d", re.compile("[d∂]")),
-}
 
-IMPLYING = "so|hence|therefore|thus|then|giving|gives|i\\.e\\.|ו?לכן|ו?מכאן|ו?אז|כלומר"
-JOINING = (
-    "let|set|and|where|since|but|with|because|now|also|here|we have|we get|at(?= [a-z])"
-    "|כאשר|נגדיר|נסמן|נציב|נקבל|וגם|אבל|כי|עם|ו-?"
+# A sum or product sign, with its limits in TeX, Word or words.
+_RANGE = r"(?:from\s+)?(?:[ijk]\s*(?:=|from)\s*)?\d\s*(?:to|\.\.+|,\s*\.\.+\s*,?|:)\s*\w"
+_LIMITS = [
+    r"_[{(]\s*(?:[ijk]\s*=\s*)?\d\s*[})]\s*\^(?:\{[^{}]*\}|\([^()]*\)|\w)",
+    r"_(?:[ijk]\s*=\s*)?\d\^\w",
+    rf"_?\s*[{{(\[]\s*(?:{_RANGE}|[ijk]\s*=\s*\d\s*,\s*\w|(?:over\s+)?[ijk])\s*[}})\]]",
+    rf"(?:_|\s+(?:over\s+)?)(?=from|[ijk]){_RANGE}\b(?:\s+of\b)?",
+    r"_[ijk]",
+    r"\s+over\s+(?:all\s+)?[ijk]\b(?:\s+of\b)?",
+]
+TOTAL = re.compile(
+    rf"(?:(?P<sum>\\?(?i:sum)|[Σ∑])|\\?(?i:prod(?:uct)?)|[Π∏])(?P<limits>{'|'.join(_LIMITS)})?"
 )
-CONNECTIVE = re.compile(rf"(?<![^\W\d])(?i:({IMPLYING})|{JOINING})(?![^\W\d])")
 
-SIGN = re.compile(r"<=>|=>|>=|<=|!=(?=\s)|[-+*/^!%'|,;:=<>_()\[\]{}]")
+SIGN = re.compile(r"<=>|=>|>=|<=|!=(?=\s)|[-+*/^!%'|,;:=<>∝_()\[\]{}]")
 # A full stop or a letter x, standing between two factors.
 TIMES = re.compile(
     r"\.(?=[^\W\d]|[(\[\\])|(?<= )\.(?= +\S)|(?<=[\w)!\]}] )x(?= [\w(\[\\])|(?<=\d)x(?=\d)"
@@ -95,13 +95,6 @@ class _Tokeniser:
         self.vocabulary = vocabulary
         self.tokens: list[Token] = []
         self.open_brackets: list[int] = []
-        meanings = {name: name for name in vocabulary.names} | dict(vocabulary.aliases)
-        self.patterns = [
-            (pattern, kind, name)
-            for name, (kind, pattern) in OPERATORS.items()
-            if name in vocabulary.operators
-        ]
-        self.patterns += [(spellings(typed), "name", name) for typed, name in meanings.items()]
 
     def run(self) -> list[Token]:
         at, end = 0, len(self.text.rstrip().removesuffix(".").rstrip())
@@ -168,7 +161,7 @@ class _Tokeniser:
         if sign == "!=" and self.text[at - 1 : at] != " ":
             sign = "!"
         kinds = {"=>": "implies", "<=>": "implies", ":": "joins"}
-        kinds |= dict.fromkeys(("=", "<", ">", "<=", ">="), "relation")
+        kinds |= dict.fromkeys(("=", "<", ">", "<=", ">=", "∝"), "relation")
         kinds |= dict.fromkeys(BRACKETS, "open") | dict.fromkeys(BRACKETS.values(), "close")
         return Token(kinds.get(sign, sign), sign, at, at + len(sign))
 
@@ -176,7 +169,7 @@ class _Tokeniser:
         """The longest word here. On a tie, the question's own words win."""
         found = [
             Token(kind, name, at, match.end())
-            for pattern, kind, name in self.patterns
+            for pattern, kind, name in self.vocabulary.patterns
             if (match := pattern.match(self.text, at))
         ]
         if match := WORD.match(self.text, at):
@@ -185,8 +178,9 @@ class _Tokeniser:
             found.append(Token(*WORDS[word], at, match.end()))
         if self.text[at] in LETTERS and not CAPITAL_C_OF_Y.match(self.text, at):
             found.append(Token(*LETTERS[self.text[at]], at, at + 1))
-        if match := CONNECTIVE.match(self.text, at):
-            found.append(Token("implies" if match[1] else "joins", ",", at, match.end()))
+        if self.vocabulary.indices and (match := TOTAL.match(self.text, at)):
+            kind = "sum" if match["sum"] else "prod"
+            found.append(Token(kind, match["limits"] or "", at, match.end()))
         longest = max(found, key=lambda token: token.end, default=None)
         # Where eta is not a symbol, it is still not e times t times a.
         greek = GREEK_WORD.match(self.text, at)
@@ -195,7 +189,7 @@ class _Tokeniser:
     def _times(self, at: int) -> Token | None:
         if TIMES.match(self.text, at):
             return Token("*", "*", at, at + 1)
-        return Token("joins", ",", at, at + 1) if self.text.startswith(". ", at) else None
+        return Token("joins", ",", at, at + 1) if self.text[at : at + 2] in (". ", ".;") else None
 
     def _unknown(self, at: int) -> Unreadable:
         if HEBREW.match(self.text, at):

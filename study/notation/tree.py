@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 # The random variable that E, Var and integrals range over.
@@ -96,21 +96,44 @@ class Integral:
     operand: Node
 
 
+@dataclass(frozen=True)
+class Total:
+    """The `sum` or `prod` of the operand over some values of an index."""
+
+    name: str
+    index: str
+    values: tuple[int, ...]
+    operand: Node
+    is_partial: bool = False
+
+
 # What a question gives meaning to, as against plain arithmetic.
-Quantity = Symbol | Call | Derivative | Operator | Integral
+Quantity = Symbol | Call | Derivative | Operator | Integral | Total
 Node = Quantity | Number | Constant | Sum | Negative | Product | Divisor | Power | Builtin
 
 
 def children(node: Node) -> tuple[Node, ...]:
-    match node:
-        case Number() | Constant() | Symbol():
-            return ()
-        case Sum(parts) | Product(parts) | Builtin(_, parts) | Call(_, parts):
-            return parts
-        case Power(base, exponent):
-            return base, exponent
-        case _:
-            return (node.operand,)
+    if isinstance(node, (Symbol, Number, Constant)):
+        return ()
+    if isinstance(node, Product):
+        return node.factors
+    if isinstance(node, Sum):
+        return node.terms
+    if isinstance(node, (Builtin, Call)):
+        return node.arguments
+    return (node.base, node.exponent) if isinstance(node, Power) else (node.operand,)
+
+
+def with_children(node: Node, parts: Sequence[Node]) -> Node:
+    if isinstance(node, (Symbol, Number, Constant)):
+        return node
+    if isinstance(node, (Product, Sum)):
+        return type(node)(tuple(parts))
+    if isinstance(node, (Negative, Divisor, Power)):
+        return type(node)(*parts)
+    if isinstance(node, (Builtin, Call)):
+        return replace(node, arguments=tuple(parts))
+    return replace(node, operand=parts[0])
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -126,13 +149,12 @@ def names_in(node: Node) -> set[str]:
     """The symbols, task functions and operators used; `d` and `int` stand for calculus."""
     names: set[str] = set()
     for part in walk(node):
-        match part:
-            case Symbol(name) | Call(name) | Operator(name):
-                names.add(name)
-            case Derivative(_, variables):
-                names.update(("d", *variables))
-            case Integral():
-                names.add("int")
+        if isinstance(part, (Symbol, Call, Operator)):
+            names.add(part.name)
+        elif isinstance(part, Derivative):
+            names.update(("d", *part.variables))
+        elif isinstance(part, Integral):
+            names.add("int")
     return names
 
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
-from study.notation.arithmetic import ONE, ZERO, Real, close, divide, real
+from study.notation.arithmetic import ONE, ZERO, Real, close, divide, exact, real
 from study.notation.evaluate import Point
+from study.notation.indices import Index, Place, bind
 from study.notation.limits import Work
 from study.notation.tree import (
     RESPONSE,
@@ -55,24 +56,28 @@ class Support:
 
 @dataclass(frozen=True)
 class Moments:
-    """Only the response's mean and variance are known."""
+    """Independent responses, of which only the means and variances are known."""
 
-    mean: Node
-    variance: Node
+    means: Mapping[str, Node]
+    variances: Mapping[str, Node]
 
     @property
     def formulas(self) -> tuple[Node, ...]:
-        return self.mean, self.variance
+        return *self.means.values(), *self.variances.values()
 
 
 @dataclass(frozen=True)
 class World:
     definitions: Mapping[str, Definition]
-    response: Support | Moments
+    law: Support | Moments
     # The base symbol to move in order to differentiate with respect to a defined one.
     drivers: Mapping[str, str] = field(default_factory=dict)
     # What a knock-out makes wrong: "Var", or derivatives ("d1", "d2") that involve the response.
     shifted: frozenset[str] = frozenset()
+    responses: frozenset[str] = frozenset([RESPONSE])
+    indices: Mapping[str, Index] = field(default_factory=dict)
+    # What a constant is free of.
+    parameters: tuple[str, ...] = ()
 
     def at(self, values: Mapping[str, Real], work: Work) -> WorldPoint:
         return WorldPoint(self, values, work)
@@ -100,7 +105,7 @@ class World:
             case Integral():
                 return inner - {RESPONSE}
             case Operator("E" | "Var"):
-                return inner.union(*map(self.inputs, self.response.formulas)) - {RESPONSE}
+                return inner.union(*map(self.inputs, self.law.formulas)) - self.responses
             case _:
                 return inner
 
@@ -126,16 +131,26 @@ class WorldPoint(Point):
         self.asked: dict[Node, Real] = {}
 
     def remembered(self, node: Node) -> Real:
-        """`value`, for a node that is asked about more than once."""
+        """The value of a node as it was typed, which is likely to be asked about again."""
         if node not in self.asked:
-            self.asked[node] = self.value(node)
+            self.asked[node] = self.value(self.bound(node))
         return self.asked[node]
+
+    def bound(self, node: Node) -> Node:
+        return bind(node, self.place, self.work) if self.world.indices else node
+
+    @property
+    def place(self) -> Place:
+        """A free index means every value; each point tries one."""
+        return {letter: self.values[letter] for letter in self.world.indices}
 
     def moved(self, changes: Mapping[str, Real]) -> WorldPoint:
         self.work.spend(STEPS_PER_MOVE)
         return WorldPoint(self.world, {**self.values, **changes}, self.work, self.origin)
 
     def quantity(self, node: Node) -> Real:
+        if isinstance(node, Symbol):
+            return self._defined(node.name)
         if self is not self.origin:
             return self._quantity(node)
         # A script writes the same expectations and derivatives on line after line.
@@ -146,8 +161,6 @@ class WorldPoint(Point):
     def _quantity(self, node: Node) -> Real:
         self.work.spend(2)
         match node:
-            case Symbol(name):
-                return self._defined(name)
             case Call(name, arguments, primes):
                 parameters = self.world.definitions[name].parameters
                 inside = self.moved(dict(zip(parameters, map(self.value, arguments), strict=True)))
@@ -157,9 +170,9 @@ class WorldPoint(Point):
             case Derivative(operand, variables):
                 slope = self._slope(lambda point: point.value(operand), variables)
                 is_shifted = f"d{len(variables)}" in self.world.shifted
-                return (
-                    slope + SHIFT if is_shifted and RESPONSE in self.world.reach(operand) else slope
-                )
+                if is_shifted and self.world.responses & self.world.reach(operand):
+                    return slope + SHIFT
+                return slope
             case Operator("fixed", operand):
                 return self.origin.value(operand)
             case Operator("E", operand):
@@ -175,7 +188,7 @@ class WorldPoint(Point):
     def _defined(self, name: str) -> Real:
         if name not in self.world.definitions:
             raise Undecidable
-        key = name, *map(self.values.get, self.world.inputs_of(name))
+        key = name, *map(exact, map(self.values.get, self.world.inputs_of(name)))
         if key not in self.known:
             self.known[key] = self.value(self.world.definitions[name].body)
         return self.known[key]
@@ -192,13 +205,13 @@ class WorldPoint(Point):
         return divide(rise, above.value(variable) - below.value(variable))
 
     def _support(self) -> list[WorldPoint]:
-        law = self.world.response
+        law = self.world.law
         if not isinstance(law, Support):
             raise Undecidable
         return [self.moved({RESPONSE: self.value(node)}) for node in law.values]
 
     def _mean(self, measure: Measure) -> Real:
-        law = self.world.response
+        law = self.world.law
         if isinstance(law, Moments):
             return self._mean_of_quadratic(measure, law)
         # Dividing by the total keeps E an average in a knock-out whose density is off.
@@ -206,13 +219,24 @@ class WorldPoint(Point):
         return sum(weight * value for weight, value in weighted) / sum(w for w, _ in weighted)
 
     def _mean_of_quadratic(self, measure: Measure, law: Moments) -> Real:
-        """Two moments settle the mean of a quadratic in the response, and of nothing else."""
-        mean = self.value(law.mean)
-        gap = mean / 7
-        a, b, c, d = (measure(self.moved({RESPONSE: mean - gap * step})) for step in range(4))
+        """Two moments settle the mean of a quadratic in the responses, and of nothing else."""
+        if not law.means:
+            raise Undecidable
+        means = {name: self.value(node) for name, node in law.means.items()}
+        gaps = {name: mean / (7 + at) for at, (name, mean) in enumerate(means.items())}
+
+        def lowered(steps: int, *names: str) -> Real:
+            return measure(self.moved(means | {n: means[n] - steps * gaps[n] for n in names}))
+
+        a, b, c, d = (lowered(steps, *means) for steps in range(4))
         if not close(a + 3 * c, 3 * b + d):
             raise Undecidable
-        return a + (a - 2 * b + c) / gap**2 * self.value(law.variance) / 2
+        mean = a
+        for name, gap in gaps.items():
+            if len(gaps) > 1:
+                b, c = lowered(1, name), lowered(2, name)
+            mean += (a - 2 * b + c) / gap**2 * self.value(law.variances[name]) / 2
+        return mean
 
 
 Measure = Callable[[WorldPoint], Real]

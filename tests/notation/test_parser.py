@@ -1,6 +1,6 @@
 import pytest
 
-from study.notation.lines import line_readings, line_tex, split_comment
+from study.notation.lines import line_tex, read_line, split_comment
 from study.notation.parser import formula_readings, read_formula
 from study.notation.reason import Unreadable
 from study.notation.source import Source
@@ -158,7 +158,7 @@ def test_limits(at_limit, over, code):
         ("2(1/3)", r"2 \cdot \frac{1}{3}"),
         ("0.50", "0.50"),
         ("E[(y - muhat)]", r"\mathrm{E}\left[Y - \hat{\mu}\right]"),
-        ("d2l/dtheta2", r"\frac{\partial^{2} l}{\partial \theta^{2}}"),
+        ("d2l/dtheta2", r"\frac{\partial^{2} \ell}{\partial \theta^{2}}"),
     ],
 )
 def test_tex_shows_how_the_text_was_read(text, tex):
@@ -177,10 +177,9 @@ def test_tex_shows_how_the_text_was_read(text, tex):
     ],
 )
 def test_lines(text, tex):
-    assert line_tex(next(line_readings(text, NAMES))) == tex
+    assert line_tex(next(read_line(split_comment(text)[0], NAMES)[0])) == tex
 
 
-def test_comments():
-    assert split_comment("x = y  # \u200fכי כך") == ("x = y  ", "כי כך")
-    assert split_comment("נגזור פעמיים:") == ("", "נגזור פעמיים:")
-    assert split_comment("איקאש = 1") == ("איקאש = 1", "")
+def test_a_comment_is_not_read():
+    maths, comment = split_comment("x = y  # \u200fכי כך")
+    assert (maths.text, comment) == ("x = y  ", "כי כך")

@@ -1,0 +1,178 @@
+"""Words among the maths. They assert nothing, so they are taken out before a line is parsed.
+
+A mistyped name also looks like a word. So words count as prose only where no formula could go on
+through them: never beside an operator or inside a formula's brackets, and straight after a formula
+only if they open with a connecting word. Any others are left for the parser to refuse.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import groupby
+
+from study.notation.names import GREEK
+from study.notation.reason import Unreadable
+from study.notation.source import Source, outline
+from study.notation.tokens import HEBREW, TOTAL, WORDS, tokenise
+from study.notation.vocabulary import Vocabulary
+
+IMPLYING = frozenset(
+    re.split(
+        r"\s",
+        "so hence therefore thus then giving gives implies implying i.e ie "
+        "לכן ולכן מכאן ומכאן אז ואז כלומר",
+    )
+)
+CONNECTING = IMPLYING | frozenset(
+    re.split(
+        r"\s",
+        "let set put and or where since but with because now also here we at as by for from if iff "
+        "in into is are was be on to the an this that it its which when while using use have has "
+        "get give take note recall know see find show next first again too logs both all each "
+        "yields becomes means holds must always only given after via due step mle no our one two any up do does can may will need "
+        "want term form mean zero case same way rule pdf pmf mgf "
+        "כאשר נגדיר נסמן נציב נקבל וגם אבל כי עם ו ו- עבור לכל לפי הוא היא אם",
+    )
+)
+# These do something to the formula beside them, which would be misread without them.
+OPERATING = frozenset(
+    re.split(
+        r"\s",
+        "of times plus minus over twice half squared cubed divided root negative logarithm "
+        "exponential inverse של כפול חלקי ועוד פחות מינוס בריבוע שורש לוג",
+    )
+)
+SHORTEST_UNLISTED_WORD = 5
+NEAR_MISS = 0.75
+
+PHRASE = r"(?:(?i:with respect to|w\.?r\.?t\.?)|לפי) +[\w\\]+(?![^\s,;:.])(?! *=)|the (?:log|sum)\b"
+LATIN = r"[A-Za-z]+(?:[.'][a-z]+|-[A-Za-z]{3,})*(?![^\s,;:.?!])"
+STOP = r"[;:?]|,(?!\d)|(?<! )\.(?= |$)|<?=>|- (?=(?:the|this|which|as|by|since) )"
+PIECE = re.compile(rf"(?P<word>(?<![^\s,;:.>])(?:{PHRASE}|{LATIN})|[א-ת][א-ת'-]*)|{STOP}")
+REMARK = re.compile(r"(?<![^\s.])[(\[](□+)[)\]]")
+RELATION = re.compile("[=<>∝]")
+OPERATOR = re.compile(r"[-+*/^(\[]")
+
+
+@dataclass
+class _Piece:
+    kind: str
+    start: int
+    end: int
+    text: str
+
+
+def separate(source: Source, vocabulary: Vocabulary) -> tuple[Source, str]:
+    """The maths, with a separator wherever there were words; and those words."""
+    source = _open_remarks(source, vocabulary)
+    pieces = _pieces(source, vocabulary)
+    edge = _Piece("stop", 0, 0, "")
+    prose = [
+        piece
+        for before, piece, after in zip([edge, *pieces], pieces, [*pieces[1:], edge], strict=False)
+        if piece.kind == "word" and _is_prose(before, piece, after, vocabulary)
+    ]
+    words = " ".join(piece.text for piece in prose)
+    if not prose:
+        return source, ""
+    maths = [piece for piece in pieces if piece.kind == "maths"]
+    kept = [piece for piece in maths if RELATION.search(piece.text)]
+    # An expression that ends the line may open a chain for the next line to carry on.
+    if not kept and pieces[-1] in maths and OPERATOR.search(pieces[-1].text):
+        kept = pieces[-1:]
+    for piece in pieces:
+        if piece in maths and piece not in kept:
+            tokenise(source.between(piece.start, piece.end), vocabulary)
+            source = source.overwritten(piece.start, piece.end, "")
+        elif piece in prose or piece.kind == "stop":
+            implies = "=>" in piece.text or IMPLYING.intersection(piece.text.lower().split())
+            source = source.overwritten(piece.start, piece.end, "=>" if implies else ";")
+    return source, words
+
+
+def is_maths(text: str, vocabulary: Vocabulary) -> bool:
+    return _token_count(text, vocabulary) > 0
+
+
+def is_near_miss(word: str, vocabulary: Vocabulary) -> bool:
+    names = [*vocabulary.names, *WORDS, *GREEK, "sum", "prod"]
+    return len(word) > 2 and bool(get_close_matches(word.lower(), names, 1, NEAR_MISS))
+
+
+def _token_count(text: str, vocabulary: Vocabulary) -> int:
+    try:
+        return len(tokenise(Source(text, text, tuple(range(len(text)))), vocabulary)) - 1
+    except Unreadable:
+        return 0
+
+
+def _open_remarks(source: Source, vocabulary: Vocabulary) -> Source:
+    """A bracket that opens with words, as in (by the chain rule), is a sentence of its own."""
+    for remark in REMARK.finditer(outline(source.text)):
+        inside = source.between(*remark.span(1))
+        first = next(iter(_pieces(inside, vocabulary)), None)
+        words = first.text.lower().split() if first and first.kind == "word" else []
+        if len(words) > 1 or (words and _may_touch(words[0], vocabulary) and words != ["at"]):
+            source = source.overwritten(remark.start(), remark.start() + 1, ";")
+            source = source.overwritten(remark.end() - 1, remark.end(), ";")
+    return source
+
+
+def _pieces(source: Source, vocabulary: Vocabulary) -> list[_Piece]:
+    """The line as runs of words, stretches of maths, and the stops between them."""
+    pieces = []
+    for kind, group in groupby(_spans(source.text, vocabulary), lambda span: span[0]):
+        spans = list(group)
+        start, end = spans[0][1], spans[-1][2]
+        pieces.append(_Piece(kind, start, end, source.text[start:end].strip()))
+    return pieces
+
+
+def _spans(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, int, int]]:
+    masked = outline(TOTAL.sub(lambda total: _masked(total[0]), text))
+    end, in_words = 0, False
+    for match in PIECE.finditer(masked):
+        has_gap = bool(masked[end : match.start()].strip())
+        if match["word"]:
+            count = _token_count(match[0], vocabulary)
+            # Among words, "fact" or "term" is one more word, even if its letters are all symbols.
+            is_listed = match[0].lower() in CONNECTING
+            follows_word = in_words and not has_gap and match[0].islower() and len(match[0]) > 3
+            if count == 1 or (count and not is_listed and not follows_word):
+                continue
+        if has_gap:
+            yield "maths", end, match.start()
+        in_words, end = bool(match["word"]), match.end()
+        yield "word" if in_words else "stop", *match.span()
+    if masked[end:].strip():
+        yield "maths", end, len(text)
+
+
+def _masked(total: str) -> str:
+    """The words in the limits of a sum are not prose."""
+    return total if total.isalpha() else "□" * len(total)
+
+
+def _is_prose(before: _Piece, run: _Piece, after: _Piece, vocabulary: Vocabulary) -> bool:
+    words = run.text.lower().split()
+    first, last = words[0], words[-1]
+    left, right = (piece.text if piece.kind == "maths" else "" for piece in (before, after))
+    if re.search(r"[-+*/^=<>_]$", left) or re.match(r"[+*/^]|- ", right):
+        return False
+    if RELATION.match(right) and (last not in CONNECTING or is_maths(last, vocabulary)):
+        return False
+    is_hebrew = HEBREW.match(first) and (len(words) > 1 or not right) and first not in OPERATING
+    if RELATION.search(left) and first not in CONNECTING and not is_hebrew:
+        return False
+    if RELATION.search(right):
+        return _may_touch(last, vocabulary) or bool(re.search(f"(?:{PHRASE})$", run.text))
+    return len(words) > 1 or first in OPERATING or _may_touch(first, vocabulary)
+
+
+def _may_touch(word: str, vocabulary: Vocabulary) -> bool:
+    """Whether the word is surely neither a mistyped name nor a part of the formula beside it."""
+    if word in CONNECTING or word in OPERATING:
+        return word in CONNECTING
+    is_long = len(word) >= SHORTEST_UNLISTED_WORD
+    return bool(HEBREW.match(word)) or (is_long and not is_near_miss(word, vocabulary))
