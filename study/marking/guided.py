@@ -22,10 +22,12 @@ def mark_guided(task: DerivationTask, lines: Sequence[str], seed: int = 0) -> Ma
 
 
 def _mark(task: DerivationTask, texts: Sequence[str], seed: int) -> MarkedDerivation:
-    marker = Marker(task, texts, seed)
+    marker, model = Marker(task, texts, seed), Marker(task, task.model_answer, seed)
     free = marker.result()
     blanks = [number for number, guide in enumerate(task.guided, start=1) if guide.blank]
-    done = [n for n in blanks if free.lines[n - 1].status == "true" and _does_work(marker, n)]
+    done = [
+        n for n in blanks if free.lines[n - 1].status == "true" and _does_work(marker, model, n)
+    ]
     lines = []
     for number, (guide, line) in enumerate(zip(task.guided, free.lines, strict=True), start=1):
         if guide.blank and texts[number - 1].replace(" ", "") in ("", guide.text.replace(" ", "")):
@@ -53,10 +55,12 @@ def _mark(task: DerivationTask, texts: Sequence[str], seed: int) -> MarkedDeriva
     return MarkedDerivation(verdict, first_wrong_line, marks, None, milestones, tuple(lines))
 
 
-def _does_work(marker: Marker, number: int) -> bool:
+def _does_work(marker: Marker, model: Marker, number: int) -> bool:
+    """Whether the line shows a step that the model answer shows there, and is no copy."""
     steps = (milestone.id for scheme in marker.task.schemes for milestone in scheme.milestones)
-    shows_a_step = any(marker.finder.is_shown_on(number, step) for step in steps)
-    return shows_a_step and not _is_copied(marker, number)
+    wanted = (step for step in steps if model.finder.is_shown_on(number, step))
+    shows_one = any(marker.finder.is_shown_on(number, step) for step in wanted)
+    return shows_one and not _is_copied(marker, number)
 
 
 def _is_copied(marker: Marker, number: int) -> bool:

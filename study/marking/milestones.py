@@ -62,7 +62,7 @@ class StepFinder:
         return all(self._first_line(step) for step in self.task.goal)
 
     def has_working(self) -> bool:
-        """Whether anything but the result is shown: a milestone, or two links that say something."""
+        """Whether more than the result is shown: a milestone, or two links that say something."""
         milestones = {each.id for scheme in self.task.schemes for each in scheme.milestones}
         if any(map(self._first_line, sorted(milestones - set(self.task.goal)))):
             return True
@@ -100,7 +100,7 @@ class StepFinder:
     @cached_property
     def _claims(self) -> list[Link]:
         goals = [test for step in self.task.goal for test in self.task.steps[step] if test.states]
-        claims = []
+        claims: list[Link] = []
         for run in self.sound:
             # Arguing onwards from the goal proves nothing.
             opens_with_goal = any(self._passes(run[0], goal) for goal in goals)
@@ -151,9 +151,7 @@ class StepFinder:
             yield not any(free.is_multiple(side, unwanted) for side in sides)
 
     def _value_conditions(self, claim: Link, test: ClaimTest) -> Iterator[bool]:
-        points = [self.point]
-        if self.task.setting.maximum or claim.supposing:
-            points += self.judge.special_points(claim)
+        points = [self.point, *self.judge.special_points(claim)]
         point = next((each for each in points[:-1] if holds(claim, each)), points[-1])
         if test.special is not None:
             yield test.special == (point is not self.point)
@@ -207,12 +205,12 @@ class StepFinder:
 def _spanning(links: Chain) -> Link | None:
     """What a stretch of a chain says about its two ends."""
     signs = {link.relation for link in links} - {"="}
-    if len({sign[0] for sign in signs}) > 1:
+    if "≠" in signs or len({sign[0] for sign in signs}) > 1:
         return None
     relation = min(signs, default="=")
     if relation == "=" and any(link.is_up_to_a_constant for link in links):
         relation = "∝"
-    return replace(links[-1], left=links[0].left, relation=relation)
+    return replace(links[-1], left=links[0].left, relation=relation, is_formula=False)
 
 
 def share_earned(marked: Sequence[MarkedMilestone]) -> Fraction:

@@ -46,7 +46,11 @@ def split_block(block: str) -> list[str]:
         plain = ""
         with suppress(Unreadable):
             plain = Source.of(line).text
-        if "#" not in above and "=" in above and (RUNS_ON.fullmatch(plain) or BREAKS_OFF.search(above)):
+        if (
+            "#" not in above
+            and "=" in above
+            and (RUNS_ON.fullmatch(plain) or BREAKS_OFF.search(above))
+        ):
             lines[-1] += f" {line}"
             above += plain
         else:
@@ -64,7 +68,9 @@ def read_script(setting: Setting, texts: Sequence[str], work: Work) -> list[Type
     work.spend(len(own) * sum(len(maths.text) for maths, _, _ in split))
     vocabulary = extended(setting.vocabulary, own) if own else setting.vocabulary
     return [
-        TypedLine(None, refusal=refusal) if refusal else _read(setting, vocabulary, maths, said, new)
+        TypedLine(None, refusal=refusal)
+        if refusal
+        else _read(setting, vocabulary, maths, said, new)
         for (maths, said, refusal), new in zip(split, names, strict=True)
     ]
 

@@ -6,12 +6,12 @@ from decimal import Decimal
 from functools import cached_property
 
 from study.notation.lines import Line
-from study.notation.tree import Node, Number, names_in, walk
+from study.notation.tree import Node, Number, derivative_order, names_in, walk
 
 NOUGHT = Number(Decimal(0))
 CONSTANT = "const"
 # A derivative, and the likelihood by any of its names.
-LIKELIHOOD = {"d", "l", "L", "l_i"}
+LIKELIHOOD = {"d", "l", "L", "l_i", "f_i"}
 
 Supposition = tuple[Node, Node]
 
@@ -24,7 +24,7 @@ class Link:
     relation: str
     right: Node
     line: int
-    # Its chain is working out the likelihood or a derivative, and has not yet set it to zero.
+    # Its chain is working out the likelihood or its slope, and has not yet set it to zero.
     is_formula: bool = False
     supposing: Supposition | None = None
 
@@ -80,8 +80,11 @@ def chains_of(lines: Sequence[Line | None]) -> list[Chain]:
 def _is_formula(chain: Chain, left: Node, right: Node) -> bool:
     if NOUGHT in (left, right):
         return False
-    was_formula = bool(chain) and chain[-1].is_formula
-    return was_formula or not LIKELIHOOD.isdisjoint(names_in(left) | names_in(right))
+    # A second derivative is often given at the maximum only, where its sign cannot hide.
+    return (bool(chain) and chain[-1].is_formula) or any(
+        derivative_order(side) < 2 and not LIKELIHOOD.isdisjoint(names_in(side))
+        for side in (left, right)
+    )
 
 
 def links_of(chains: Sequence[Chain]) -> list[Link]:

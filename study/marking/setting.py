@@ -11,7 +11,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from study.marking.sampling import Interval, Values, spread
 from study.marking.table import Table, TaskError, authored, check_known
-from study.notation.arithmetic import real
+from study.notation.arithmetic import Real, real
 from study.notation.indices import Index, bind, free_indices, indices_of, instance, places
 from study.notation.limits import Work
 from study.notation.tree import RESPONSE, Node, Symbol, names_in
@@ -86,7 +86,9 @@ class Setting:
         vocabulary = _learners_vocabulary(notation, own, {*draws, *definitions})
         family = _family(task, own, draws)
         maximum = world.table("maximum")
-        check_known([each for name in maximum.data for each in _instances(name, own)], draws, "drawn")
+        check_known(
+            [each for name in maximum.data for each in _instances(name, own)], draws, "drawn"
+        )
         check_known(notation.words("settable"), vocabulary.symbols, "among the names")
         return Setting(
             vocabulary=family.vocabulary(vocabulary) if family else vocabulary,
@@ -154,7 +156,7 @@ def _interval(key: str, bounds: object) -> Interval:
 
 
 def _example(table: Table, own: Vocabulary, draws: Mapping[str, Interval]) -> Values:
-    values = {}
+    values: dict[str, Real] = {}
     for name, given in table.data.items():
         names, numbers = _instances(name, own), given if isinstance(given, list) else [given]
         check_known(names, draws, "drawn")

@@ -20,7 +20,7 @@ Status = Literal["true", "false", "unreadable", "unchecked"]
 SpecialCase = Literal["supposed", "maximum"]
 
 EQUATION_POINTS = 4
-INEQUALITY_POINTS = 12
+INEQUALITY_POINTS = 24
 MOST_VALUES_SHOWN = 9
 
 
@@ -60,7 +60,7 @@ class Judge:
                 return TRUE
             example = self.example
             # What is solved from "= 0" is refuted where that holds, or the numbers would mislead.
-            if self.setting.maximum and not link.is_formula:
+            if "maximum" in self._special_cases(link):
                 failure = self._failure(link, "maximum") or failure
                 example = self._moved_to(example, link, "maximum")
             # Round numbers can agree, or divide by zero, by chance. They only illustrate.
@@ -85,20 +85,19 @@ class Judge:
     def _special_cases(self, link: Link) -> Iterator[SpecialCase]:
         if link.supposing:
             yield "supposed"
-        if self.setting.maximum:
+        # A formula must hold everywhere: a score with the wrong sign is zero at the maximum too.
+        has_hat = any("_hat" in name for name in link.names)
+        if self.setting.maximum and (has_hat or not link.is_formula):
             yield "maximum"
 
     def _holds_in_special_case(self, link: Link) -> bool:
-        for case in self._special_cases(link):
-            # A score with the wrong sign is zero at the maximum too.
-            has_hat = any("_hat" in name for name in link.names)
-            is_general = link.is_formula and not has_hat
-            needs_value = is_general if case == "maximum" else NOUGHT not in link.sides
-            if self._failure(link, case) is None:
-                value = self._moved_to(self.points[0], link, case).remembered(link.left)
-                if not (needs_value and close(value, ZERO)):
-                    return True
-        return False
+        cases = (case for case in self._special_cases(link) if not self._failure(link, case))
+        return any(case == "maximum" or not self._is_emptied(link) for case in cases)
+
+    def _is_emptied(self, link: Link) -> bool:
+        """With mu = y put in, every multiple of the deviance is zero and so they all agree."""
+        value = self._moved_to(self.points[0], link, "supposed").remembered(link.left)
+        return NOUGHT not in link.sides and close(value, ZERO)
 
     def _moved_to(self, point: WorldPoint, link: Link, case: SpecialCase) -> WorldPoint:
         supposing = link.supposing if case == "supposed" else None
@@ -120,7 +119,9 @@ class Judge:
     def says(self, link: Link, sides: Sequence[Node]) -> bool:
         """Whether the link's sides are these, however they are written."""
         for pair in (sides, sides[::-1]):
-            matched = [Link(own, "=", side, link.line) for own, side in zip(link.sides, pair, strict=True)]
+            matched = [
+                Link(own, "=", side, link.line) for own, side in zip(link.sides, pair, strict=True)
+            ]
             verdicts = []
             for point in (self.example, *self.points[:2]):
                 with suppress(Undecidable, TooLarge):
@@ -198,7 +199,7 @@ def holds(link: Link, point: WorldPoint) -> bool:
         return _differ_by_a_constant(link, point)
     if close(left, right):
         return "=" in link.relation
-    return ("<" if left < right else ">") in link.relation
+    return link.relation == "≠" or ("<" if left < right else ">") in link.relation
 
 
 def _differ_by_a_constant(link: Link, point: WorldPoint) -> bool:

@@ -15,9 +15,17 @@ from study.notation.tree import Node
 from study.notation.vocabulary import Vocabulary
 
 CONNECTIVES = ("implies", "joins", ",", ";")
-RELATION_TEX = {"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "∝": r"\propto"}
+RELATION_TEX = {
+    "=": "=",
+    "<": "<",
+    ">": ">",
+    "<=": r"\le",
+    ">=": r"\ge",
+    "≠": r"\ne",
+    "∝": r"\propto",
+}
 
-# Bullets, numbering and ranges, which assert nothing that is marked.
+# Bullets, numbering, ranges and Y ~ Poisson(mu), which assert nothing that is marked.
 DECORATION = re.compile(
     r"^\s*(?:[*◦▪\uf0a7\uf0b7]|\(?\d{1,2}[.)]|\((?:[ivx]+|[a-d])\)(?= \s))\s+(?=[^\W\d]|[\\=(∑∂-])"
     r"|(?:\s\s|\.\.\.\s*)\((?:\d{1,2}|\*)\)\s*$"
@@ -26,6 +34,7 @@ DECORATION = re.compile(
     r"|(?:,|\bfor|עבור)\s*(?:i\s*=\s*1|[jk]\s*=\s*[01])(?:[\d,.\s]*[,.]|\s*to)\s*[nmp2]\b"
     r"|(?:∀|\bfor (?:all|each|every|any)|לכל)\s*[ijkz]\b(?!')(?:\s*(?:,|and)\s*[jk]\b)?"
     r"|(?:(?i:\bQ\.?E\.?D)|[∎■✓])\.?\s*$"
+    r"|(?<!\S)[YN][\w{}]{0,5}\s*(?:[~∼]|\\sim)\s*[A-Z][a-z]*\s*\((?:[^()]|\([^()]*\))*\)"
     r"|(?<![<>])=\s*$"
 )
 # A word processor capitalises the first letter of a line.

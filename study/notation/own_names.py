@@ -16,7 +16,7 @@ MENTIONING = r"(?i:\b(?:where|with|set|setting))\b|כאשר|נציב"
 OPENING = re.compile(f"({NAMING})|{MENTIONING}")
 DEFINITION = re.compile(
     rf"(?:{NAMING}|{MENTIONING}|\band\b|ו-|[,;])[\s:]*"
-    r"(?P<typed>\\?(?P<stem>[A-Za-z]+?|[α-ω])(?:_?(?P<accent>hat|bar|tilde))?"
+    r"(?P<typed>\\?(?P<stem>[A-Za-z]+?|[α-ωΔΛ])(?:_?(?P<accent>hat|bar|tilde))?"
     r"(?:(?:_\{?|(?=\d))(?P<subscript>[A-Za-z\d]+)\}?)?)"
     r"(?:\((?P<label>[\w\\, ]+)\))?\s*=(?!>)"
 )
@@ -51,8 +51,8 @@ def _is_new(match: re.Match[str], vocabulary: Vocabulary, *, is_deliberate: bool
     if is_maths(typed, vocabulary):
         # N may have been short for N_i until the learner said otherwise.
         is_taken = typed in (*vocabulary.names, *vocabulary.operators)
-        return is_deliberate and not is_taken and bool(re.fullmatch(r"[A-Z]\d?", typed))
-    is_symbol = len(stem) == 1 or stem in GREEK
+        return not is_taken and bool(re.fullmatch(r"[A-Z]\d?", typed))
+    is_symbol = len(stem) == 1 or stem.lower() in GREEK
     return is_symbol or (is_deliberate and not is_near_miss(stem, vocabulary))
 
 

@@ -41,7 +41,17 @@ SUM, PRODUCT, CHOOSE, POWER, POSTFIX = 10, 20, 30, 40, 50
 BINDING = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER, "!": POSTFIX, "%": POSTFIX}
 BINDING["choose"] = CHOOSE
 TOTALS = ("sum", "prod")
-FACTOR_STARTS = {"number", "name", "constant", "open", "function", "tex", "operator", "int", *TOTALS}
+FACTOR_STARTS = {
+    "number",
+    "name",
+    "constant",
+    "open",
+    "function",
+    "tex",
+    "operator",
+    "int",
+    *TOTALS,
+}
 LOGARITHMS = ("log", "ln")
 LABEL_SEPARATORS = (",", ";", "|")
 MAX_FORKS_TRIED = 5

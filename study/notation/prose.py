@@ -1,8 +1,8 @@
 """Words among the maths. They assert nothing, so they are taken out before a line is parsed.
 
 A mistyped name also looks like a word. So words count as prose only where no formula could go on
-through them: never beside an operator or inside a formula's brackets, and straight after a formula
-only if they open with a connecting word. Any others are left for the parser to refuse.
+through them: never beside an operator or inside a formula's brackets, nor if they look like a name.
+A lone word after a formula must be a connecting word. Any others are left for the parser to refuse.
 """
 
 import re
@@ -17,36 +17,36 @@ from study.notation.source import Source, outline
 from study.notation.tokens import HEBREW, TOTAL, WORDS, tokenise
 from study.notation.vocabulary import Vocabulary
 
-IMPLYING = frozenset(
-    re.split(
-        r"\s",
-        "so hence therefore thus then giving gives implies implying i.e ie "
-        "לכן ולכן מכאן ומכאן אז ואז כלומר",
-    )
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+IMPLYING = _words(
+    """so hence therefore thus then giving gives implies implying i.e ie
+    לכן ולכן מכאן ומכאן אז ואז כלומר"""
 )
-CONNECTING = IMPLYING | frozenset(
-    re.split(
-        r"\s",
-        "let set put and or where since but with because now also here we at as by for from if iff "
-        "in into is are was be on to the an this that it its which when while using use have has "
-        "get give take note recall know see find show next first again too logs both all each "
-        "yields becomes means holds must always only given after via due step mle no our one two any up do does can may will need "
-        "want term form mean zero case same way rule pdf pmf mgf "
-        "כאשר נגדיר נסמן נציב נקבל וגם אבל כי עם ו ו- עבור לכל לפי הוא היא אם",
-    )
+CONNECTING = IMPLYING | _words(
+    """let set put and or where since but with because now also here we at as by for from if iff in
+    into is are was be on to the an this that it its which when while using use have has get give
+    take note recall know see find show next first again too logs both all each yields becomes means
+    holds must always only given after via due step mle no our one two any up do does can may will
+    need want term form mean zero case same way rule pdf pmf mgf required says shows tells
+    כנדרש מש''ל כאשר נגדיר נסמן נציב נקבל וגם אבל כי עם ו ו- עבור לכל לפי הוא היא אם"""
 )
 # These do something to the formula beside them, which would be misread without them.
-OPERATING = frozenset(
-    re.split(
-        r"\s",
-        "of times plus minus over twice half squared cubed divided root negative logarithm "
-        "exponential inverse של כפול חלקי ועוד פחות מינוס בריבוע שורש לוג",
-    )
+OPERATING = _words(
+    """of times plus minus over twice half squared cubed divided root negative logarithm exponential
+    inverse של כפול חלקי ועוד פחות מינוס בריבוע שורש לוג"""
 )
-SHORTEST_UNLISTED_WORD = 5
+SHORTEST_UNLISTED_WORD = 3
 NEAR_MISS = 0.75
 
-PHRASE = r"(?:(?i:with respect to|w\.?r\.?t\.?)|לפי) +[\w\\]+(?![^\s,;:.])(?! *=)|the (?:log|sum)\b"
+# Phrases whose last word would otherwise be taken for maths.
+PHRASE = (
+    r"(?:(?i:with respect to|w\.?r\.?t\.?)|לפי) +[\w\\]+(?![^\s,;:.])(?! *=)"
+    r"|(?i:the) (?:log|logit|sigmoid|gamma|binomial|sum|product|constant|sign)(?![\w(-])"
+)
 LATIN = r"[A-Za-z]+(?:[.'][a-z]+|-[A-Za-z]{3,})*(?![^\s,;:.?!])"
 STOP = r"[;:?]|,(?!\d)|(?<! )\.(?= |$)|<?=>|- (?=(?:the|this|which|as|by|since) )"
 PIECE = re.compile(rf"(?P<word>(?<![^\s,;:.>])(?:{PHRASE}|{LATIN})|[א-ת][א-ת'-]*)|{STOP}")
@@ -96,8 +96,11 @@ def is_maths(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def is_near_miss(word: str, vocabulary: Vocabulary) -> bool:
-    names = [*vocabulary.names, *WORDS, *GREEK, "sum", "prod"]
-    return len(word) > 2 and bool(get_close_matches(word.lower(), names, 1, NEAR_MISS))
+    known = (*vocabulary.names, *WORDS, *GREEK, *OPERATING, "const", "sum", "prod")
+    names = [name for name in known if abs(len(name) - len(word)) <= 1]
+    is_shuffled = sorted(word.lower()) in map(sorted, names)
+    is_close = bool(get_close_matches(word.lower(), names, 1, NEAR_MISS))
+    return len(word) > 2 and (is_shuffled or is_close)
 
 
 def _token_count(text: str, vocabulary: Vocabulary) -> int:
@@ -162,9 +165,11 @@ def _is_prose(before: _Piece, run: _Piece, after: _Piece, vocabulary: Vocabulary
         return False
     if RELATION.match(right) and (last not in CONNECTING or is_maths(last, vocabulary)):
         return False
-    is_hebrew = HEBREW.match(first) and (len(words) > 1 or not right) and first not in OPERATING
-    if RELATION.search(left) and first not in CONNECTING and not is_hebrew:
+    is_remark = len(words) > 1 and _may_touch(first, vocabulary)
+    if RELATION.search(left) and first not in CONNECTING and not is_remark:
         return False
+    if len(words) == 1 and left and RELATION.search(right):
+        return first in CONNECTING
     if RELATION.search(right):
         return _may_touch(last, vocabulary) or bool(re.search(f"(?:{PHRASE})$", run.text))
     return len(words) > 1 or first in OPERATING or _may_touch(first, vocabulary)

@@ -49,7 +49,7 @@ TOTAL = re.compile(
     rf"(?:(?P<sum>\\?(?i:sum)|[Σ∑])|\\?(?i:prod(?:uct)?)|[Π∏])(?P<limits>{'|'.join(_LIMITS)})?"
 )
 
-SIGN = re.compile(r"<=>|=>|>=|<=|!=(?=\s)|[-+*/^!%'|,;:=<>∝_()\[\]{}]")
+SIGN = re.compile(r"<=>|=>|>=|<=|=\u0338|!=(?=\s)|[-+*/^!%'|,;:=<>∝_()\[\]{}]")
 # A full stop or a letter x, standing between two factors.
 TIMES = re.compile(
     r"\.(?=[^\W\d]|[(\[\\])|(?<= )\.(?= +\S)|(?<=[\w)!\]}] )x(?= [\w(\[\\])|(?<=\d)x(?=\d)"
@@ -160,6 +160,8 @@ class _Tokeniser:
             return name
         if sign == "!=" and self.text[at - 1 : at] != " ":
             sign = "!"
+        if sign in ("!=", "=\u0338"):
+            return Token("relation", "≠", at, match.end())
         kinds = {"=>": "implies", "<=>": "implies", ":": "joins"}
         kinds |= dict.fromkeys(("=", "<", ">", "<=", ">=", "∝"), "relation")
         kinds |= dict.fromkeys(BRACKETS, "open") | dict.fromkeys(BRACKETS.values(), "close")

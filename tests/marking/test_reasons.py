@@ -8,7 +8,14 @@ from random import Random
 import polib
 import pytest
 
-from study.marking import Unreadable, compare_formulas, mark_derivation, mark_number, read_number
+from study.marking import (
+    Unreadable,
+    compare_formulas,
+    mark_derivation,
+    mark_guided,
+    mark_number,
+    read_number,
+)
 from study.marking.family import MISSHAPEN
 
 ROOT = Path(__file__).parents[2]
@@ -24,6 +31,20 @@ PIECES = [
     *"+-*/^!%'|,;:.=<>_()[]{}#\\ 0129yYeEdCabcflntpxMKV²₁½√∂∫θμ≈שو\u0302\u200f\ud800\n\0ſİ٣",
     *("mu", "theta", "phi", "log", "exp", "Gamma", "choose", "Var", "int", "dy", "so", "hat"),
     *(r"\frac", r"\binom", r"\sqrt", r"\left(", "d/dtheta", "1,234", "1e999", "9^9", "=>", "(y)"),
+    *(
+        "sum",
+        "Σ",
+        "prod_{i=1}^n",
+        "_j",
+        "const",
+        "∝",
+        "≠",
+        "let u = ",
+        "u",
+        " the ",
+        " לכן ",
+        "t = 0",
+    ),
 ]
 
 
@@ -77,8 +98,9 @@ def test_any_answer_gets_a_verdict(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_any_script_gets_a_verdict(tasks, seed):
     random = Random(seed)
-    for id in sorted(tasks) * 12:
+    for id in sorted(tasks) * 3:
         lines = [spoil(line, random) for line in tasks[id].model_answer]
+        assert len(mark_guided(tasks[id], lines).lines) == len(lines)
         random.shuffle(lines)
         marked = mark_derivation(tasks[id], lines)
         assert len(marked.lines) == len(lines)

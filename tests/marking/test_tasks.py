@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 
 import pytest
 
@@ -7,7 +8,12 @@ from study.marking import DerivationTask, TaskError, check_task, preview_line
 
 def test_every_task_passes_its_own_trials(tasks):
     assert {id: check_task(task) for id, task in tasks.items()} == {id: [] for id in tasks}
-    assert min(tasks.values(), key=lambda task: task.order).id == "poisson-family"
+
+
+def test_every_task_has_three_routes_three_named_slips_and_three_empty_answers(tasks):
+    for task in tasks.values():
+        verdicts = Counter(trial.verdict for trial in task.trials)
+        assert min(verdicts["complete"], len(task.slips), verdicts["incomplete"]) >= 3, task.id
 
 
 def test_the_symbols_shown_can_be_typed(tasks):
@@ -19,7 +25,7 @@ def test_both_languages_hold_the_same_formulas(tasks):
     for task in tasks.values():
         milestones = [each for scheme in task.schemes for each in scheme.milestones]
         texts = [task.statement, task.givens, *(t for m in milestones for t in (m.label, m.hint))]
-        for text in texts:
+        for text in (*texts, *(slip.wording for slip in task.slips)):
             english, hebrew = (set(re.findall(r"\$+[^$]+\$+", text[lang])) for lang in ("en", "he"))
             assert english == hebrew
 
@@ -27,6 +33,7 @@ def test_both_languages_hold_the_same_formulas(tasks):
 def test_a_model_answer_that_falls_short_is_reported(task_data):
     data = task_data["poisson-family"]
     data["model_answer"].pop()
+    data["blanks"] = "2"
     assert check_task(DerivationTask.from_data("x", data)) == [
         "'the model answer' should be complete, but under seed 0 it is incomplete (c not earned)"
     ]
@@ -46,6 +53,8 @@ def test_a_milestone_that_is_too_easy_is_reported(task_data):
         ("order", "first", "order"),
         ("title", {"en": "English only"}, "title"),
         ("model_answer", [1], "model_answer"),
+        ("blanks", "9", "9"),
+        ("world.indices", {"q": "1 2"}, "q"),
         ("goal", "nowhere", "nowhere"),
         ("notation.names", "y zeta", "zeta"),
         ("world.draw.phi", [2, 1], "phi"),

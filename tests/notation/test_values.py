@@ -26,7 +26,9 @@ def value(text):
 
 def in_poisson_world(text):
     definitions = {"theta": Definition(read("log(mu)")), "g": Definition(read("x^4"), ("x",))}
-    world = World(definitions, Moments({"y": read("mu")}, {"y": read("mu")}), drivers={"theta": "mu"})
+    world = World(
+        definitions, Moments({"y": read("mu")}, {"y": read("mu")}), drivers={"theta": "mu"}
+    )
     return world.at(VALUES, Work()).value(read(text))
 
 
