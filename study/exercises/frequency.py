@@ -106,7 +106,7 @@ def pose_two_areas(numbers: Numbers) -> Question:
             1,
             _decision(null.deviance, df),
             options=("reject", "retain"),
-            routes=[lambda own: _decision(own["null_deviance"], own["df"] or df)],
+            routes=[lambda own: _decision(own["null_deviance"], max(own["df"], df))],
         ),
     ]
     values = {part.id: part.answer for part in parts} | {

@@ -1,0 +1,77 @@
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import pytest
+
+from study import course, web
+from study.learner import Database
+
+
+@dataclass
+class Clock:
+    time: datetime = datetime(2027, 3, 1, 18, tzinfo=UTC)
+
+    def __call__(self):
+        return self.time
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def database(tmp_path):
+    opened = Database(tmp_path / "data")
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def client(database, clock):
+    visitor = web.create_app(course.load(), database, clock).test_client()
+    visitor.set_cookie("glm-study-zone", "UTC")
+    return visitor
+
+
+class Server:
+    """The real command, in a process of its own."""
+
+    def __init__(self, data_dir):
+        self.data_dir = data_dir
+        self.port = 0
+        self.process = None
+
+    def command(self, *more):
+        options = ["--port", str(self.port), "--data-dir", str(self.data_dir), "--no-browser"]
+        return [sys.executable, "-c", "from study.cli import main; main()", *options, *more]
+
+    def start(self, **how):
+        self.process = subprocess.Popen(self.command(), stdout=subprocess.PIPE, text=True, **how)
+        self.url = re.search(r"http://127\.0\.0\.1:\d+", self.process.stdout.readline())[0]
+        self.port = int(self.url.rpartition(":")[2])
+        return self
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.communicate()
+            self.process = None
+
+
+@pytest.fixture
+def server(tmp_path):
+    stopped = Server(tmp_path / "data")
+    yield stopped
+    stopped.kill()
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    """For tests that only read, so that the course is typeset once."""
+    running = Server(tmp_path_factory.mktemp("data")).start()
+    yield running
+    running.kill()
