@@ -1,6 +1,6 @@
 """Keeping the means valid under a link that does not: Poisson-identity or binomial-log, say."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,6 +13,14 @@ from glm.model import Model
 MARGIN = 1e-10  # how close a row may come to the boundary, as a share of the null model's distance
 
 
+@lru_cache
+def _finite_ends(family: Family, link: Link) -> list[tuple[float, float]]:
+    """(mu, eta) at each end of the range of the mean that a finite eta reaches."""
+    low = 0 if link.name in ("sqrt", "1/mu^2") else family.support.low
+    means = np.array([low, family.support.high], float)
+    return [(mu, eta) for mu, eta in zip(means, link.g(means), strict=True) if np.isfinite(eta)]
+
+
 class Boundary:
     """The finite ends of the range of eta.
 
@@ -22,11 +30,7 @@ class Boundary:
 
     def __init__(self, model: Model, family: Family, link: Link) -> None:
         self.model, self.family, self.link = model, family, link
-        low = 0 if link.name in ("sqrt", "1/mu^2") else family.support.low
-        means = np.array([low, family.support.high], float)
-        self.ends = [
-            (mu, eta) for mu, eta in zip(means, link.g(means), strict=True) if np.isfinite(eta)
-        ]
+        self.ends = _finite_ends(family, link)
 
     @cached_property
     def null_mean(self) -> Floats:
@@ -46,22 +50,26 @@ class Boundary:
                 rows |= self._edge(end) & (abs(mu - end) < share * abs(self.null_mean - end))
         return rows
 
+    def approached(self, mu: Floats) -> bool:
+        """Whether IRLS, which only creeps towards the boundary, may have stopped on its way."""
+        return bool(self.ends and self.near(mu, 1e-4).any())
+
     def _edge(self, end: float) -> Mask:
         return self.model.y <= end if self.null_mean[0] > end else self.model.y >= end
 
     def null_start(self) -> Floats:
         """The coefficients nearest to the null model that keep every row well inside."""
         model = self.model
-        solved = least_squares(model.design, model.w, self.link.g(self.null_mean) - model.offset)
+        solved = least_squares(
+            model.design, model.w, model.w * (self.link.g(self.null_mean) - model.offset)
+        )
         return self._inside(solved, model.offset, margin=1e-3).coefficients
 
-    def step(self, eta: Floats, W: Floats, residual: Floats, kept: Ints | None) -> LeastSquares:
+    def step(self, eta: Floats, W: Floats, score: Floats, kept: Ints | None) -> LeastSquares:
         """The IRLS step, bent to run along the boundary where it would cross it."""
-        if self.ends:
-            # Other weights only change the route, so long as W times the residual, the score, stays.
-            better = self._curvature(self.link.inverse(eta), W)
-            W, residual = better, residual * W / better
-        return self._inside(least_squares(self.model.design, W, residual, kept), eta, MARGIN)
+        if self.ends:  # other weights change the route, but the score still decides where it ends
+            W = self._curvature(self.link.inverse(eta), W)
+        return self._inside(least_squares(self.model.design, W, score, kept), eta, MARGIN)
 
     def _curvature(self, mu: Floats, W: Floats) -> Floats:
         """Near the boundary the expected curvature W can be far from the likelihood's own.
@@ -79,7 +87,7 @@ class Boundary:
     def _inside(self, solved: LeastSquares, eta: Floats, margin: float) -> LeastSquares:
         """The least-squares solution under the constraint that eta + X beta stays in range."""
         design, null_eta = self.model.design, self.link.g(self.null_mean)
-        proposed = eta + design.times(solved.coefficients)
+        proposed = design.times(solved.coefficients, eta)
         # Distances are in units of the null model's, which also gives each the right sign.
         units = [null_eta - end for _, end in self.ends]
         shortfalls = [margin - (proposed - end) / (null_eta - end) for _, end in self.ends]
@@ -87,11 +95,15 @@ class Boundary:
             return solved
         # With u = R (change in beta), find the shortest u for which A u >= shortfall.
         to_beta = invert(solved.R)
-        X = design.matrix()[:, solved.kept] @ to_beta
-        A, shortfall = np.vstack([X / unit for unit in units]), np.concatenate(shortfalls)
-        reach, need = np.abs(A).max(), shortfall.max()
-        target = np.eye(len(solved.kept) + 1)[-1]
-        rest = non_negative_residual(np.vstack([A.T / reach, shortfall / need]), target)
+        system = np.empty((len(units), design.n, len(solved.kept) + 1))  # rows of [A, shortfall]
+        for rows, X in design.chunks(solved.kept):
+            system[:, rows, :-1] = X @ to_beta / np.array(units)[:, None]
+        A, need = system[:, :, :-1], np.max(shortfalls)
+        reach = max(A.max(), -A.min())
+        A /= reach
+        system[:, :, -1] = np.array(shortfalls) / need
+        target = np.eye(system.shape[2])[-1]
+        rest = non_negative_residual(system.reshape(-1, len(target)).T, target)
         beta = solved.coefficients.copy()
         beta[solved.kept] -= to_beta @ rest[:-1] / rest[-1] * need / reach
         return solved._replace(coefficients=beta)

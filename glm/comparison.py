@@ -40,7 +40,7 @@ def compare(smaller: Fit, larger: Fit, test: str | None = None) -> Comparison:
     terms = [term for term in larger.formula.terms if term not in smaller.formula.terms]
     df, drop = larger.rank - smaller.rank, smaller.deviance - larger.deviance
     label = " + ".join(map(larger.formula.label, terms))
-    tested = _test(larger, test, df, drop, larger.dispersion)
+    tested = _test(larger, test, df, drop)
     return Comparison(label, *tested, larger.df_residual, larger.deviance)
 
 
@@ -51,7 +51,7 @@ def anova(fit: Fit, test: str | None = None) -> list[Comparison]:
     previous, previous_rank = fit.deviance_with(())
     for count, label in enumerate(fit.formula.labels, 1):
         deviance, rank = fit.deviance_with(terms[:count])
-        tested = _test(fit, test, rank - previous_rank, previous - deviance, fit.dispersion)
+        tested = _test(fit, test, rank - previous_rank, previous - deviance)
         table.append(Comparison(label, *tested, fit.df_residual + fit.rank - rank, deviance))
         previous, previous_rank = deviance, rank
     return table
@@ -65,10 +65,10 @@ def drop1(fit: Fit, test: str | None = None) -> list[Comparison]:
         deviance, rank = fit.deviance_with(set(fit.formula.terms) - {term})
         df, drop = fit.rank - rank, deviance - fit.deviance
         if _chosen_test(fit, test) == "F":  # here, unlike anova, R takes phi as deviance / df
-            phi = np.divide(fit.deviance, fit.df_residual)
+            scaled = np.divide(drop, fit.deviance) * fit.df_residual
         else:
-            phi = drop / _likelihood_ratio(fit, deviance) if drop > 0 else 1.0
-        tested = _test(fit, test, df, drop, phi, phi_df=fit.df_residual)
+            scaled = _likelihood_ratio(fit, deviance)
+        tested = _test(fit, test, df, drop, scaled)
         aic = _nearby_aic(fit, deviance, rank)
         table.append(
             Comparison(fit.formula.label(term), *tested, fit.df_residual + df, deviance, aic)
@@ -149,16 +149,19 @@ def _chosen_test(fit: Fit, test: str | None) -> str:
 
 @quietly
 def _test(
-    fit: Fit, test: str | None, df: int, drop: float, phi: float, phi_df: int | None = None
+    fit: Fit, test: str | None, df: int, drop: float, scaled: float | None = None
 ) -> tuple[int, float, str, float, float]:
-    test, drop = _chosen_test(fit, test), max(drop, 0.0) if df else 0.0
-    scaled = float(np.divide(drop, phi)) if df else np.nan
-    if test == "Chisq":
-        return df, drop, test, scaled, float(special.chdtrc(df, scaled))
-    F = scaled / max(df, 1)
-    if phi_df is None and fit.known_phi:  # F with infinite df below is a chi-square
-        return df, drop, test, F, float(special.chdtrc(df, scaled))
-    return df, drop, test, F, float(special.fdtrc(df, fit.df_residual, F))
+    """Test a drop in deviance. Unless given, the `scaled` drop uses the dispersion of `fit`."""
+    test = _chosen_test(fit, test)
+    if df == 0:
+        return df, 0.0, test, np.nan, np.nan
+    exact_phi = scaled is None and fit.known_phi  # then F has infinite df below: a chi-square
+    scaled = max(float(np.divide(drop, fit.dispersion) if scaled is None else scaled), 0.0)
+    if test == "Chisq" or exact_phi:
+        p_value = special.chdtrc(df, scaled)
+    else:
+        p_value = special.fdtrc(df, fit.df_residual, scaled / df)
+    return df, max(drop, 0.0), test, scaled / df if test == "F" else scaled, float(p_value)
 
 
 def _check_nested(smaller: Fit, larger: Fit) -> None:

@@ -1,9 +1,10 @@
 """The design matrix X: R's columns, and the products with X that fitting needs."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, combinations, product
+from functools import cached_property
+from itertools import combinations, product
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from glm.columns import Column, Factor
 from glm.formula import Formula, Term, check_size
 
 CHUNK_ROWS = 4096  # so many rows of X stay in the processor's cache
-GROUP_CELLS = 256  # so that the table of one group against another stays small
+MAX_CELLS = 1024  # in a group, so that its table against another stays small
 
 
 @dataclass(frozen=True)
@@ -21,21 +22,22 @@ class Block:
 
     term: Term  # empty for the intercept
     names: tuple[str, ...]
-    slot: Ints | None = None  # which one, or len(names) for none; None when there is no factor
+    slot: Ints | None = None  # which, counted from 1, or 0 for none; None when there is no factor
     value: Floats | None = None  # what it holds; None when that is always 1
 
-    def rows(self, rows: slice | Mask) -> "Block":
+    def rows(self, rows: Mask) -> "Block":
         slot = None if self.slot is None else self.slot[rows]
         return replace(self, slot=slot, value=None if self.value is None else self.value[rows])
 
 
-def build_blocks(formula: Formula, variables: Mapping[str, Column]) -> list[Block]:
+def build_blocks(formula: Formula, variables: Mapping[str, Column], sets: int = 1) -> list[Block]:
+    """`sets` counts the coefficients for each column: a multinomial has several."""
     codings = _first_levels(formula, variables)
     widths = (
         math.prod(len(factor.levels) - first for factor, first in coding.values())
         for coding in codings
     )
-    check_size(formula.intercept + sum(widths))
+    check_size((formula.intercept + sum(widths)) * sets)
     blocks = [Block(Term(), ("(Intercept)",))] if formula.intercept else []
     for term, coding in zip(formula.terms, codings, strict=True):
         labels, value = [], None
@@ -48,7 +50,7 @@ def build_blocks(formula: Formula, variables: Mapping[str, Column]) -> list[Bloc
                 value = column if value is None else value * column
         # Reversed twice, because the first factor varies fastest.
         names = tuple(":".join(parts[::-1]) for parts in product(*labels[::-1]))
-        blocks.append(Block(term, names, _slots(list(coding.values()), len(names)), value))
+        blocks.append(Block(term, names, _slots(coding.values()), value))
     return blocks
 
 
@@ -70,14 +72,12 @@ def _first_levels(
     return codings
 
 
-def _slots(coding: list[tuple[Factor, int]], width: int) -> Ints | None:
-    slot, stride = None, 1
+def _slots(coding: Iterable[tuple[Factor, int]]) -> Ints | None:
+    slot, width = None, 1
     for factor, first in coding:
-        kept = len(factor.levels) - first
-        steps = np.array([width] * first + [stride * level for level in range(kept)], np.int16)
-        step = steps.take(factor.codes)
-        slot = step if slot is None else np.minimum(slot + step, width)
-        stride *= kept
+        own = np.add(factor.codes, 1 - first, dtype=np.int16)
+        slot = own if slot is None else (slot + (own - 1) * width) * ((slot > 0) & (own > 0))
+        width *= len(factor.levels) - first
     return slot
 
 
@@ -89,77 +89,94 @@ class _Group:
     cells: Ints
     table: Floats
 
-    def totals(self, values: Floats) -> Floats:
-        return np.bincount(self.cells, values, len(self.table)).astype(float, copy=False)
+    def transposed_times(self, values: Floats) -> Floats:
+        return np.bincount(self.cells, values, len(self.table)) @ self.table
+
+
+def _grouped(blocks: list[tuple[Block, range]], n: int) -> list[_Group]:
+    """Cross the terms into as few groups as will fit, since each costs a pass over the rows."""
+    groups: list[_Group] = []
+    limit = min(math.isqrt(n), MAX_CELLS)
+    for block, columns in sorted(blocks, key=lambda pair: -len(pair[1])):
+        cells = np.zeros(n, np.int16) if block.slot is None else block.slot
+        table = np.ones((1, 1)) if block.slot is None else np.eye(len(columns) + 1)[:, 1:]
+        group = _Group(np.array(columns), cells, table)
+        groups.sort(key=lambda other: -len(other.table))
+        if groups and len(groups[-1].table) * len(table) <= limit:
+            last = groups.pop()
+            pairs = [last.table.repeat(len(table), axis=0), np.tile(table, (len(last.table), 1))]
+            crossed = last.cells * len(table) + cells
+            group = _Group(np.append(last.columns, columns), crossed, np.hstack(pairs))
+        groups.append(group)
+    return [replace(group, cells=group.cells.astype(np.intp)) for group in groups]
 
 
 class Design:
     """X, where large data's factors are counted by cell and never expanded into 0s and 1s."""
 
     def __init__(self, blocks: Sequence[Block], n: int) -> None:
-        self.blocks = blocks
         self.n = n
         self.names = [name for block in blocks for name in block.names]
         self.p = len(self.names)
         indicators = sum(len(block.names) for block in blocks if block.value is None)
-        counted = n > CHUNK_ROWS and indicators > max(1, self.p / 2)
-        starts = accumulate((len(block.names) for block in blocks), initial=0)
-        dense: list[tuple[Block, range]] = []
-        self._groups: list[_Group] = []
-        for block, start in zip(blocks, starts, strict=False):
-            columns = range(start, start + len(block.names))
-            if counted and block.value is None:
-                self._add_to_groups(block, columns)
+        counting = n > CHUNK_ROWS and indicators > max(1, self.p / 2)
+        self._dense = np.empty((self.p - counting * indicators, n))  # a row for each column of X
+        self.blocks: list[Block] = []
+        counted, dense_columns, columns = [], list[int](), range(0)
+        for block in blocks:
+            columns = range(columns.stop, columns.stop + len(block.names))
+            if counting and block.value is None:
+                counted.append((block, columns))
             else:
-                dense.append((block, columns))
-        self._dense_columns = np.array([j for _, columns in dense for j in columns], np.intp)
-        self._dense = _transposed([block for block, _ in dense], n)
+                block = _expand(block, self._dense[len(dense_columns) :][: len(columns)])
+                dense_columns += columns
+            self.blocks.append(block)
+        self._dense_columns = np.array(dense_columns, np.intp)
+        self._groups = _grouped(counted, n) if counted else []
 
-    def _add_to_groups(self, block: Block, columns: range) -> None:
-        table = np.eye(len(columns) + (block.slot is not None), len(columns))
-        cells = np.zeros(self.n, np.intp) if block.slot is None else block.slot.astype(np.intp)
-        group = _Group(np.array(columns), cells, table)
-        if self._groups and len(self._groups[-1].table) * len(table) <= GROUP_CELLS:
-            last = self._groups.pop()
-            pairs = [last.table.repeat(len(table), axis=0), np.tile(table, (len(last.table), 1))]
-            cells += last.cells * len(table)
-            group = _Group(np.append(last.columns, columns), cells, np.hstack(pairs))
-        self._groups.append(group)
-
-    def times(self, beta: Floats) -> Floats:
-        """X beta."""
-        total = beta[self._dense_columns] @ self._dense
+    def times(self, beta: Floats, offset: Floats) -> Floats:
+        """X beta + offset."""
+        if not self._groups:
+            return beta @ self._dense + offset
+        total = beta[self._dense_columns] @ self._dense + offset if len(self._dense) else offset
         for group in self._groups:
-            total += (group.table @ beta[group.columns]).take(group.cells)
+            total = (group.table @ beta[group.columns]).take(group.cells) + total
         return total
 
-    def normal_equations(self, W: Floats, z: Floats) -> tuple[Floats, Floats]:
+    def normal_equations(self, W: Floats, Wz: Floats) -> tuple[Floats, Floats]:
         """X'WX and X'Wz."""
         if self.n <= CHUNK_ROWS:
-            weighted = self._dense * W
-            return weighted @ self._dense.T, weighted @ z
+            return (self._dense * W).dot(self._dense.T), self._dense.dot(Wz)
         XWX, XWz = np.zeros((self.p, self.p)), np.zeros(self.p)
-        dense, Wz = self._dense_columns, W * z
-        chunks = (self._dense[:, rows] * np.sqrt(W[rows]) for rows in self._slices())
-        XWX[np.ix_(dense, dense)] = sum(chunk @ chunk.T for chunk in chunks)
+        dense = self._dense_columns
         XWz[dense] = self._dense @ Wz
+        if not self._groups:
+            chunks = (self._dense[:, rows] * np.sqrt(W[rows]) for rows in row_slices(self.n))
+            return sum((chunk @ chunk.T for chunk in chunks), XWX), XWz
         for group in self._groups:
-            table = group.table
-            XWX[np.ix_(group.columns, group.columns)] = table.T * group.totals(W) @ table
-            XWz[group.columns] = group.totals(Wz) @ table
-        for j, x in zip(dense, self._dense, strict=True) if self._groups else ():
+            XWz[group.columns] = group.transposed_times(Wz)
+        for count, (j, x) in enumerate(zip(dense, self._dense, strict=True)):
             Wx = W * x
+            XWX[j, dense[count:]] = XWX[dense[count:], j] = self._dense[count:] @ Wx
             for group in self._groups:
-                XWX[j, group.columns] = XWX[group.columns, j] = group.totals(Wx) @ group.table
-        for first, second in combinations(self._groups, 2):
-            height, width = len(first.table), len(second.table)
-            totals = np.bincount(first.cells * width + second.cells, W, height * width)
-            cross = first.table.T @ totals.reshape(height, width) @ second.table
+                XWX[j, group.columns] = XWX[group.columns, j] = group.transposed_times(Wx)
+        for first, second, cells in self._pairs:
+            shape = len(first.table), len(second.table)
+            totals = np.bincount(cells, W, math.prod(shape)).reshape(shape)
+            cross = first.table.T @ totals @ second.table
             XWX[np.ix_(first.columns, second.columns)] = cross
             XWX[np.ix_(second.columns, first.columns)] = cross.T
+            for group, margin in ((first, totals.sum(axis=1)), (second, totals.sum(axis=0))):
+                XWX[np.ix_(group.columns, group.columns)] = group.table.T * margin @ group.table
         return XWX, XWz
 
-    def matrix(self, rows: slice | Mask = slice(None)) -> Floats:
+    @cached_property
+    def _pairs(self) -> list[tuple[_Group, _Group, Ints]]:
+        """Each two groups, with each row's cell in their table. A lone group pairs with itself."""
+        pairs = list(combinations(self._groups, 2)) or [(self._groups[0], self._groups[0])]
+        return [(one, other, one.cells * len(other.table) + other.cells) for one, other in pairs]
+
+    def matrix(self, rows: slice = slice(None)) -> Floats:
         """X itself, or some of its rows."""
         dense = self._dense[:, rows]
         X = np.empty((dense.shape[1], self.p))
@@ -168,22 +185,22 @@ class Design:
             X[:, group.columns] = group.table[group.cells[rows]]
         return X
 
-    def chunks(self) -> Iterator[tuple[slice, Floats]]:
-        """X, a few thousand rows at a time."""
-        return ((rows, self.matrix(rows)) for rows in self._slices())
-
-    def _slices(self) -> Iterator[slice]:
-        return (slice(start, start + CHUNK_ROWS) for start in range(0, self.n, CHUNK_ROWS))
+    def chunks(self, columns: Ints | slice = slice(None)) -> Iterator[tuple[slice, Floats]]:
+        """X, or some of its columns, a few thousand rows at a time."""
+        return ((rows, self.matrix(rows)[:, columns]) for rows in row_slices(self.n))
 
 
-def _transposed(blocks: list[Block], n: int) -> Floats:
-    """X' for some blocks, so that each column of X is contiguous."""
-    XT = np.empty((sum(len(block.names) for block in blocks), n))
-    start = 0
-    for block in blocks:
-        part = XT[start : start + len(block.names)]
-        part[:] = 1 if block.value is None else block.value
-        if block.slot is not None:
-            part *= block.slot == np.arange(len(part))[:, None]
-        start += len(part)
-    return XT
+def row_slices(n: int) -> Iterator[slice]:
+    return (slice(start, start + CHUNK_ROWS) for start in range(0, n, CHUNK_ROWS))
+
+
+def _expand(block: Block, columns: Floats) -> Block:
+    """Write out a block's columns. The block returned shares no memory with the caller's data."""
+    if block.slot is None:
+        columns[0] = 1 if block.value is None else block.value
+        return block if block.value is None else Block(block.term, block.names, None, columns[0])
+    columns[:] = block.slot == np.arange(1, len(columns) + 1)[:, None]
+    if block.value is None:
+        return block
+    columns *= block.value
+    return replace(block, value=block.value.copy())

@@ -5,6 +5,7 @@ Throughout a(phi) = phi / w: a response of prior weight w is the average of w ob
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -28,8 +29,8 @@ class Support:
     high: float = np.inf
     closed: bool = True
 
-    def contains(self, y: Floats) -> Mask:
-        return (y >= self.low if self.closed else y > self.low) & (y <= self.high)
+    def excludes(self, y: Floats) -> Mask:
+        return (y < self.low if self.closed else y <= self.low) | (y > self.high)
 
 
 POSITIVE = Support("y > 0", low=0, closed=False)
@@ -41,6 +42,7 @@ class Family(ABC):
     name = ""
     support = Support("a finite y")
     default_link = "log"
+    canonical_link: ClassVar[str | None] = None  # the link that is exactly theta(mu), if one is
     links: ClassVar[tuple[Link, ...]] = POWER_LINKS
     phi_is_one = False  # otherwise phi is estimated, and tests use t and F
     phi_in_aic = False  # whether the AIC estimates phi, and counts it as a parameter
@@ -64,6 +66,10 @@ class Family(ABC):
     @abstractmethod
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         """d(y, mu), so that the deviance is the sum of w d. The scaled deviance is that / phi."""
+
+    def deviance_function(self, y: Floats, w: Floats) -> Callable[[Floats], float]:
+        """mu -> the sum of w d(y, mu). A family may prepare whatever depends on y alone."""
+        return lambda mu: float(w @ self.unit_deviance(y, mu))
 
     def log_likelihood(self, y: Floats, mu: Floats, phi: float = 1.0, w: Scale = 1.0) -> Floats:
         """ln f(y) for each row, with every constant."""
@@ -101,7 +107,7 @@ class Gaussian(Family):
     """The normal distribution, with phi = sigma^2."""
 
     name = "gaussian"
-    default_link = "identity"
+    default_link = canonical_link = "identity"
     phi_in_aic = True
 
     def theta(self, mu: Floats) -> Floats:
@@ -130,6 +136,7 @@ class Gaussian(Family):
 class Poisson(Family):
     name = "poisson"
     support = NON_NEGATIVE
+    canonical_link = "log"
     phi_is_one = True
 
     def theta(self, mu: Floats) -> Floats:
@@ -143,6 +150,10 @@ class Poisson(Family):
 
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         return 2 * (rel_entr(y, mu) - (y - mu))  # rel_entr is y ln(y / mu), and 0 at y = 0
+
+    def deviance_function(self, y: Floats, w: Floats) -> Callable[[Floats], float]:
+        logs = _sum_of_logs(y, w)
+        return lambda mu: 2 * (logs(mu) - float(w.dot(y - mu)))
 
     def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
         count, mean = y / a, mu / a
@@ -160,7 +171,7 @@ class Binomial(Family):
 
     name = "binomial"
     support = Support("0 <= y <= 1", low=0, high=1)
-    default_link = "logit"
+    default_link = canonical_link = "logit"
     links = tuple(LINKS.values())
     phi_is_one = True
 
@@ -175,6 +186,10 @@ class Binomial(Family):
 
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         return 2 * (rel_entr(y, mu) + rel_entr(1 - y, 1 - mu))
+
+    def deviance_function(self, y: Floats, w: Floats) -> Callable[[Floats], float]:
+        successes, failures = _sum_of_logs(y, w), _sum_of_logs(1 - y, w)
+        return lambda mu: 2 * (successes(mu) + failures(1 - mu))
 
     def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
         return _binomial_log_probability(y / a, 1 / a, mu)
@@ -258,7 +273,8 @@ class InverseGaussian(Family):
         return (y - mu) ** 2 / (y * mu**2)
 
     def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
-        return -(self.unit_deviance(y, mu) / a + np.log(2 * np.pi * a) + 3 * np.log(y)) / 2
+        exponent: Floats = -self.unit_deviance(y, mu) / (2 * a)
+        return exponent - np.log(2 * np.pi * a * self.V(y)) / 2
 
     def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
         return rng.wald(mu, 1 / a)
@@ -374,6 +390,14 @@ class Multinomial(Family):
     def _draw(self, rng: Generator, mu: Floats, a: Scale) -> Any:
         n = _whole_trials(self.name, a)
         return rng.multinomial(n, mu) / np.expand_dims(n, -1)
+
+
+def _sum_of_logs(y: Floats, w: Floats) -> Callable[[Floats], float]:
+    """mu -> the sum of w y ln(y / mu). Logarithms are slow, and rows with y = 0 need none."""
+    rows = (y > 0).nonzero()[0]
+    positive = y.take(rows)
+    weighted = w.take(rows) * positive
+    return lambda mu: float(weighted.dot(np.log(positive / mu.take(rows))))
 
 
 def _whole_trials(name: str, a: Scale) -> Ints:

@@ -31,6 +31,8 @@ def fit(
     """
     distribution = families.family(family, power, k)
     g = distribution.link(link)
+    is_name = weights is None or isinstance(weights, str)
+    check_option("weights", type(weights).__name__, is_name, "the name of a column")
     if dispersion is not None:
         check_option("dispersion", dispersion, 0 < dispersion < np.inf, "above 0")
     if distribution.phi_is_one:

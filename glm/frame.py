@@ -55,8 +55,7 @@ class Frame:
         return values
 
     def _finite(self, node: Node, values: Floats) -> Floats:
-        finite = np.isfinite(values)
-        if not finite.all():
+        if np.count_nonzero(finite := np.isfinite(values)) < len(values):
             rows = (self.rows[~finite] + 1).tolist()
             value = float(values[finite.argmin()])
             place = {"row": rows[0], "rows": rows, "count": len(rows)}
@@ -111,7 +110,7 @@ def _numeric(node: Node, column: Column) -> Floats:
 
 def _relevel(node: Node, factor: Factor, base: Node) -> Factor:
     """Make `base` the first level. As in R, a number is a position among the levels."""
-    choices = list(factor.levels)
+    choices = factor.used_levels()
     by_position = {str(position): level for position, level in enumerate(choices, 1)}
     level = by_position.get(base.text) if base.kind == "number" else base.value
     if level not in choices:

@@ -4,6 +4,7 @@ The first attempt has R's start and R's stopping rule, so that it ends on R's di
 fails does a careful one start from the null model and halve every step that raises the deviance.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -30,13 +31,12 @@ class Point(NamedTuple):
     deviance: float  # infinite if any mean is invalid
 
 
-@dataclass(frozen=True)
 class Likelihood:
     """A model under a family and a link, as a function of beta."""
 
-    model: Model
-    family: Family
-    link: Link
+    def __init__(self, model: Model, family: Family, link: Link) -> None:
+        self.model, self.family, self.link = model, family, link
+        self._deviance = family.deviance_function(model.y, model.w)
 
     def at(self, beta: Floats | None) -> Point:
         model, support = self.model, self.family.support
@@ -44,20 +44,25 @@ class Likelihood:
             # The start of a cbind response depends on its trials, and not on further weights.
             mu = self.family.start(model.y, model.trials if model.cbind else model.w)
             eta = self.link.g(mu)
-            if not np.isfinite(eta).all():
+            if not math.isfinite(eta.dot(eta)):
                 return Point(beta, eta, mu, np.inf)
         else:
-            eta = model.design.times(beta)
-            eta += model.offset
+            eta = model.design.times(beta, model.offset)
             mu = self.link.inverse(eta)
-        valid = support.low < mu.min() and mu.max() < support.high
-        deviance = float(model.w @ self.family.unit_deviance(model.y, mu)) if valid else np.inf
+        valid = support.low < mu[mu.argmin()] and (
+            support.high == np.inf or mu.max() < support.high
+        )
+        deviance = self._deviance(mu) if valid else np.inf
         return Point(beta, eta, mu, deviance if deviance < np.inf else np.inf)
 
     def working(self, mu: Floats) -> tuple[Floats, Floats]:
-        """The working weights W = w / (V(mu) g'(mu)^2) and residuals z - eta = (y - mu) g'(mu)."""
+        """The working weights W = w / (V(mu) g'(mu)^2), and the score in eta, W (y - mu) g'(mu)."""
+        y, w, V = self.model.y, self.model.w, self.family.V(mu)
+        if self.link.name == self.family.canonical_link:  # g = theta, so g'(mu) = 1 / V(mu)
+            return w * V, (y - mu) * w
         slope = self.link.derivative(mu)
-        return self.model.w / (self.family.V(mu) * slope * slope), (self.model.y - mu) * slope
+        factor = w / (V * slope)
+        return factor / slope, (y - mu) * factor
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,8 @@ class Iteration:
     def working_response(self) -> Floats:
         """z = eta + (y - mu) g'(mu), at the means from which the step began."""
         point = self._likelihood.at(self._before)
-        return point.eta + self._likelihood.working(point.mu)[1]
+        W, score = self._likelihood.working(point.mu)
+        return point.eta + score / W
 
     @property
     def working_weights(self) -> Floats:
@@ -111,7 +117,7 @@ def irls(likelihood: Likelihood) -> Solution:
     climb = _climb(likelihood, likelihood.at(None))
     separation = _separation(likelihood, climb) if climb else None
     boundary = Boundary(model, likelihood.family, likelihood.link)
-    if not climb or not _trustworthy(climb, separation) or boundary.near(climb.end.mu, 1e-4).any():
+    if not climb or not _trustworthy(climb, separation) or boundary.approached(climb.end.mu):
         warnings.append(GlmWarning("restarted" if climb else "needs_start"))
         climb = _climb(likelihood, likelihood.at(boundary.null_start()), boundary)
         if not climb:
@@ -168,14 +174,14 @@ def _climb(likelihood: Likelihood, point: Point, boundary: Boundary | None = Non
     kept, condition, converged = None, 0.0, False
     while not converged and len(iterations) < (CAREFUL_ITERATIONS if boundary else R_ITERATIONS):
         before = point
-        W, residual = likelihood.working(before.mu)
+        W, score = likelihood.working(before.mu)
         # Regressing z - eta gives the change in beta, so each step mends the last one's rounding.
-        target = residual + before.eta - offset if before.beta is None else residual
+        Wz = (before.eta - offset) * W + score if before.beta is None else score
         try:
             if boundary:
-                solved = boundary.step(before.eta, W, target, kept)
+                solved = boundary.step(before.eta, W, Wz, kept)
             else:
-                solved = least_squares(design, W, target, kept)
+                solved = least_squares(design, W, Wz, kept)
         except GlmError:
             if not iterations:
                 raise
@@ -190,10 +196,10 @@ def _climb(likelihood: Likelihood, point: Point, boundary: Boundary | None = Non
         )
         converged = has_settled(before.deviance, point.deviance, tolerance)
     if boundary:
-        W, residual = likelihood.working(point.mu)
-        solved = least_squares(design, W, residual, kept)
+        W, score = likelihood.working(point.mu)
+        solved = least_squares(design, W, score, kept)
     # A step that covers much of a working residual is how separation shows itself.
-    drifting = bool(boundary) or halvings > 0 or _drifting(likelihood, before, point, residual)
+    drifting = bool(boundary) or halvings > 0 or _drifting(likelihood, before, point, score / W)
     return _Climb(point, W, solved, condition, tuple(iterations), converged, drifting)
 
 
@@ -227,8 +233,8 @@ def _drifting(likelihood: Likelihood, before: Point, after: Point, residual: Flo
     If none, the regression's weighted residuals prove that the data are not separated: they are
     orthogonal to X, and on each such row they still point towards g(y).
     """
-    far = (after.eta - before.eta) / residual > 0.5
-    return bool(np.isinf(likelihood.link.g(likelihood.model.y[far])).any())
+    y = likelihood.model.y[(after.eta - before.eta) / residual > 0.5]
+    return len(y) > 0 and bool(np.isinf(likelihood.link.g(y)).any())
 
 
 def _separation(likelihood: Likelihood, climb: _Climb) -> Separation | None:
@@ -238,4 +244,4 @@ def _separation(likelihood: Likelihood, climb: _Climb) -> Separation | None:
     pull = np.where(np.isinf(ideal), np.sign(ideal), 0)
     if not pull.any() or not len(climb.last.kept):
         return None
-    return find_separation(likelihood.model.design.matrix()[:, climb.last.kept], pull)
+    return find_separation(lambda: likelihood.model.design.chunks(climb.last.kept), pull)

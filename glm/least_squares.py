@@ -21,9 +21,9 @@ class LeastSquares(NamedTuple):
     condition: float  # of sqrt(W) X with unit columns, estimated
 
 
-def least_squares(design: Design, W: Floats, z: Floats, kept: Ints | None = None) -> LeastSquares:
+def least_squares(design: Design, W: Floats, Wz: Floats, kept: Ints | None = None) -> LeastSquares:
     """Solve X'WX beta = X'Wz on the `kept` columns, or find which to keep."""
-    XWX, XWz = design.normal_equations(W, z)
+    XWX, XWz = design.normal_equations(W, Wz)
     columns = np.arange(design.p) if kept is None else kept
     if len(columns) < design.p:
         XWX, XWz = XWX[np.ix_(columns, columns)], XWz[columns]
@@ -36,7 +36,7 @@ def least_squares(design: Design, W: Floats, z: Floats, kept: Ints | None = None
             return LeastSquares(beta, columns, R, reciprocal**-0.5)
     if not (np.isfinite(XWX).all() and np.isfinite(XWz).all()):
         raise GlmError("overflow")
-    root = np.sqrt(W)[:, None]
+    root, z = np.sqrt(W)[:, None], np.where(W > 0, Wz / W, 0)
     both = triangle(np.column_stack([X, z[rows]]) * root[rows] for rows, X in design.chunks())
     if kept is None:
         columns = independent_columns(both[:, :-1])
@@ -78,9 +78,9 @@ def invert(R: Floats) -> Floats:
     return lapack.dtrtri(R)[0] if len(R) else R
 
 
-def null_space(A: Floats) -> Floats:
-    """Orthonormal directions d with A d = 0, for an A whose columns are on the scale of 1."""
-    _, sizes, directions = np.linalg.svd(triangle([A]))
+def null_space(R: Floats) -> Floats:
+    """Orthonormal directions d with R d = 0, for a square R whose columns are on the scale of 1."""
+    _, sizes, directions = np.linalg.svd(R)
     return directions[sizes < 1e-9].T
 
 
@@ -89,9 +89,10 @@ def non_negative_residual(A: Floats, target: Floats) -> Floats:
 
     scipy's nnls can stop at a wrong x when columns repeat, as they do for every factor.
     """
-    lengths = np.linalg.norm(A, axis=0)
+    lengths = np.sqrt(np.einsum("ij,ij->j", A, A))  # without a copy of A
     noise = 1e-12 * np.linalg.norm(target) * lengths
-    used, x = np.zeros(0, np.intp), np.zeros(0)
+    used: Ints = np.zeros(0, np.intp)
+    x: Floats = np.zeros(0)
     residual = -target
     for _ in range(50 * len(A)):
         gains = -residual @ A - noise

@@ -10,7 +10,7 @@ from glm.arrays import Floats, Ints, Mask, quietly
 from glm.columns import LOGICAL, Column, Data, Factor, as_factor
 from glm.design import Design, build_blocks
 from glm.families import Binomial, Family, Multinomial
-from glm.formula import Formula, Term, check_size
+from glm.formula import Formula, Term
 from glm.frame import Frame
 from glm.messages import GlmError
 from glm.syntax import Node, column_node
@@ -39,7 +39,7 @@ class Model:
     @property
     def weighted(self) -> "Model":
         """The rows that take part in the fit: those with a weight above zero."""
-        return self if self.w.all() else self._without_zero_weights
+        return self if np.count_nonzero(self.w) == len(self.w) else self._without_zero_weights
 
     def with_terms(self, terms: Collection[Term]) -> "Model":
         """The same model with only these terms, and its intercept if it has one."""
@@ -77,23 +77,23 @@ def build_model(
         raise GlmError("no_rows")
     y, trials, classes = _response(frame, formula.response, family)
     w = frame.counts(weight_nodes[0]) * trials if weight_nodes else trials
-    if not w.any():
+    if not np.count_nonzero(w):
         raise GlmError("no_rows")
-    variables = _variables(frame, formula)
+    variables = {name: frame.variable(node) for name, node in _used_variables(formula).items()}
     levels = {}
     for name, column in variables.items():
         if isinstance(column, Factor):
             variables[name] = factor = _without_unused_levels(name, column)
             levels[name] = factor.levels
-    design = Design(build_blocks(formula, variables), len(w))
-    model = Model(
-        design, y, w, trials, _offset(frame, formula), frame.rows, _is_cbind(formula.response)
-    )
-    if isinstance(family, Multinomial):
-        check_size(design.p * (len(classes) - 1))
-        if formula.offsets:
-            raise GlmError("unused_parameter", family=family.name, name="offset")
-    elif (outside := ~family.support.contains(y) & (w > 0)).any():
+    multinomial = isinstance(family, Multinomial)
+    if multinomial and formula.offsets:
+        raise GlmError("unused_parameter", family=family.name, name="offset")
+    blocks = build_blocks(formula, variables, sets=len(classes) - 1 if multinomial else 1)
+    if isinstance(y, Factor):  # a binomial's first level is failure
+        y = np.eye(len(classes))[y.codes] if multinomial else y.codes.astype(float)
+    offset, cbind = _offset(frame, formula), _is_cbind(formula.response)
+    model = Model(Design(blocks, len(w)), y, w, trials, offset, frame.rows, cbind)
+    if not multinomial and np.count_nonzero(outside := family.support.excludes(y) & (w > 0)):
         place = {"row": model.row_number(outside), "value": float(y[outside.argmax()])}
         raise GlmError("bad_response", family=family.name, rule=family.support.rule, **place)
     return model, Specification(formula, data, weights, levels, classes, frame.length - len(w))
@@ -130,10 +130,6 @@ def _used_variables(formula: Formula) -> dict[str, Node]:
     return {name: node for name, node in formula.variables.items() if name in used}
 
 
-def _variables(frame: Frame, formula: Formula) -> dict[str, Column]:
-    return {name: frame.variable(node) for name, node in _used_variables(formula).items()}
-
-
 def _offset(frame: Frame, formula: Formula) -> Floats:
     return sum(map(frame.numbers, formula.offsets), np.zeros(len(frame.rows)))
 
@@ -149,7 +145,7 @@ def _is_cbind(node: Node) -> bool:
     return (node.kind, node.value) == ("call", "cbind")
 
 
-def _response(frame: Frame, node: Node, family: Family) -> tuple[Floats, Floats, tuple[str, ...]]:
+def _response(frame: Frame, node: Node, family: Family) -> tuple[Column, Floats, tuple[str, ...]]:
     """y, each row's trials, and the classes of a response that has any."""
     binomial, multinomial = isinstance(family, Binomial), isinstance(family, Multinomial)
     if _is_cbind(node):
@@ -163,14 +159,10 @@ def _response(frame: Frame, node: Node, family: Family) -> tuple[Floats, Floats,
             return shares[:, 0].copy(), trials, ()
         return shares, trials, tuple(argument.text for argument in node.arguments)
     ones = np.ones(len(frame.rows))
-    if multinomial:
-        factor = _without_unused_levels(node.text, as_factor(frame.variable(node)))
-        check_size(len(factor.levels) - 1)
-        return np.eye(len(factor.levels))[factor.codes], ones, factor.levels
-    column = frame.variable(node) if binomial else frame.numbers(node)
-    if not isinstance(column, Factor):
-        return column, ones, ()
-    factor = _without_unused_levels(node.text, column)
-    if len(factor.levels) > 2:
-        raise GlmError("response_levels", expression=node.text, levels=list(factor.levels[:10]))
-    return factor.codes.astype(float), ones, factor.levels  # the first level is failure
+    column = frame.variable(node) if binomial or multinomial else frame.numbers(node)
+    if not multinomial and not isinstance(column, Factor):
+        return column.copy(), ones, ()
+    factor = _without_unused_levels(node.text, as_factor(column))
+    if binomial and len(factor.levels) > 2:
+        raise GlmError("response_levels", expression=node.text, levels=list(factor.levels))
+    return factor, ones, factor.levels

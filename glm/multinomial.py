@@ -1,12 +1,13 @@
 """The multinomial logit: eta_k = ln(mu_k / mu_1) for each class k after the first."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit, xlogy
 
 from glm.arrays import Floats, Ints, quietly
-from glm.design import Design
+from glm.design import Design, row_slices
 from glm.irls import (
     MAX_HALVINGS,
     Iteration,
@@ -86,9 +87,14 @@ def _separation(model: Model, kept: Ints) -> Separation | None:
     """Each row pulls the eta of every class that it holds above that of every other class."""
     classes = np.eye(model.y.shape[1])
     rows, held, other = np.nonzero((model.y > 0)[:, :, None] & (classes == 0))
-    contrasts = (classes[held] - classes[other])[:, 1:, None]
-    X = (contrasts * model.design.matrix()[rows][:, None, kept]).reshape(len(rows), -1)
-    found = find_separation(X, pull=(model.y[rows, other] == 0).astype(float))
+    X = model.design.matrix()[:, kept]
+
+    def chunks() -> Iterator[tuple[slice, Floats]]:
+        for part in row_slices(len(rows)):
+            pairs = (classes[held[part]] - classes[other[part]])[:, 1:, None] * X[rows[part], None]
+            yield part, pairs.reshape(len(pairs), -1)
+
+    found = find_separation(chunks, pull=(model.y[rows, other] == 0).astype(float))
     return found and found._replace(rows=np.isin(np.arange(len(model.y)), rows[found.rows]))
 
 
@@ -119,8 +125,8 @@ class MultinomialFit(Fit):
     def summary(self) -> str:
         return multinomial_summary(self)
 
-    def _deviance_of_offset(self, model: Model) -> float:
-        return float(_row_deviances(model, np.full_like(model.y, 1 / len(self.classes))).sum())
+    def _deviance_at(self, model: Model, mu: Floats) -> float:
+        return float(_row_deviances(model, mu).sum())
 
     def _eta(self, design: Design, offset: Floats) -> Floats:
         return design.matrix() @ self._solution.beta.T
@@ -159,7 +165,7 @@ class MultinomialFit(Fit):
         """The covariance matrix of each row's eta."""
         kept = self._solution.kept
         by_class = self._inverse_root.reshape(len(self.coefficients), len(kept), self.rank)
-        roots = (np.swapaxes(X[:, kept] @ by_class, 0, 1) for _, X in design.chunks())
+        roots = (np.swapaxes(X @ by_class, 0, 1) for _, X in design.chunks(kept))
         return np.concatenate([root @ root.mT for root in roots])
 
     def _predict(self, design: Design, offset: Floats, scale: str, level: float) -> Prediction:

@@ -1,5 +1,6 @@
 """A fitted model. Whatever the fit itself did not need is computed when first asked for."""
 
+import math
 import warnings
 from collections.abc import Collection
 from functools import cached_property
@@ -59,7 +60,7 @@ class Fit:
         self.converged = solution.converged
         self.warnings = solution.warnings
         self.rank = len(solution.R)
-        equations = 1 if solution.beta.ndim == 1 else len(solution.beta)
+        equations = math.prod(solution.beta.shape[:-1])  # 1 but for a multinomial
         self.df_residual = len(solution.mu) * equations - self.rank
         self.df_null = (len(solution.mu) - self.formula.intercept) * equations
         self.deviance = self._without_round_off(solution.deviance)
@@ -96,7 +97,11 @@ class Fit:
 
     @cached_property
     def null_deviance(self) -> float:
-        return self.deviance_with(())[0]
+        """Of the intercept and the offset. NaN or Inf if they alone give no valid means."""
+        try:
+            return self.deviance_with(())[0]
+        except GlmError:
+            return np.nan
 
     @quietly
     def deviance_with(self, terms: Collection[Term]) -> tuple[float, int]:
@@ -104,13 +109,19 @@ class Fit:
         if len(terms) == len(self.formula.terms):
             return self.deviance, self.rank
         model = self.model.weighted.with_terms(terms)
+        classes = self.coefficients.shape[:-1]  # empty but for a multinomial
         if model.design.p == 0:
-            return self._deviance_of_offset(model), 0
+            eta = np.multiply.outer(model.offset, np.ones(classes))
+            return self._deviance_at(model, self.link.inverse(eta)), 0
+        if not terms and not model.offset.any():  # the intercept alone fits the mean of y
+            mean = np.average(model.y, axis=0, weights=model.w)
+            return self._deviance_at(model, mean), math.prod(classes)
         solution = self._solve(Likelihood(model, self.family, self.link))
         return max(solution.deviance, 0.0), len(solution.R)
 
-    def _deviance_of_offset(self, model: Model) -> float:
-        return float(model.w @ self.family.unit_deviance(model.y, self.link.inverse(model.offset)))
+    def _deviance_at(self, model: Model, mu: Floats) -> float:
+        deviance = float(model.w @ self.family.unit_deviance(model.y, mu))
+        return 0.0 if deviance < 0 else deviance
 
     @cached_property
     @quietly
@@ -142,7 +153,9 @@ class Fit:
     @quietly
     def information(self) -> Floats:
         """Fisher's information, X'WX / phi."""
-        return self._square(self._solution.R.T @ self._solution.R / self.dispersion)
+        XWX = self._solution.R.T @ self._solution.R
+        round_off = 1e-13 * np.sqrt(np.outer(XWX.diagonal(), XWX.diagonal()))
+        return self._square(np.where(abs(XWX) < round_off, 0, XWX) / self.dispersion)
 
     @property
     def covariance(self) -> Floats:
@@ -151,8 +164,8 @@ class Fit:
 
     @cached_property
     def standard_errors(self) -> Floats:
-        errors = self.coefficients.copy()
-        errors[~np.isnan(errors)] = np.sqrt((self._inverse_root**2).sum(axis=1) * self.dispersion)
+        errors, root = self.coefficients.copy(), self._inverse_root
+        errors[np.isfinite(errors)] = np.sqrt(np.vecdot(root, root) * self.dispersion)
         return errors
 
     @property
@@ -203,7 +216,7 @@ class Fit:
     # The rows
 
     def _eta(self, design: Design, offset: Floats) -> Floats:
-        return design.times(self._solution.beta) + offset
+        return design.times(self._solution.beta, offset)
 
     @cached_property
     def linear_predictor(self) -> Floats:
@@ -243,7 +256,7 @@ class Fit:
 
     def _unscaled_variances(self, design: Design) -> Floats:
         """x' (X'WX)^-1 x for each row x."""
-        roots = (X[:, self._solution.kept] @ self._inverse_root for _, X in design.chunks())
+        roots = (X @ self._inverse_root for _, X in design.chunks(self._solution.kept))
         return np.concatenate([(root**2).sum(axis=1) for root in roots])
 
     # Other data and other formulas
@@ -287,7 +300,7 @@ class Fit:
         aliased = np.setdiff1d(np.arange(design.p), kept)
         if not len(aliased):
             return np.zeros(design.n, bool)
-        R = triangle(X[:, [*kept, *aliased]] for _, X in self.model.weighted.design.chunks())
+        R = triangle(X for _, X in self.model.weighted.design.chunks(np.append(kept, aliased)))
         combination = invert(R[: len(kept), : len(kept)]) @ R[: len(kept), len(kept) :]
         X = design.matrix()
         gap = np.abs(X[:, kept] @ combination - X[:, aliased])

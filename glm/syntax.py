@@ -117,6 +117,8 @@ class _Parser:
         kind = self.tokens.pop().lastgroup
         if kind == "number":
             return Node("number", token, format_number(float(token), digits=15))
+        if token in ("TRUE", "FALSE"):
+            return Node("string", token, token)
         if kind == "string":
             return Node("string", token[1:-1], f'"{token[1:-1]}"')
         return self.call(token, depth + 1) if self.accept("(") else column_node(token.strip("`"))
