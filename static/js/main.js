@@ -1,6 +1,7 @@
 // Reading and plain forms work without any of this.
 import "./frame.js";
 import "./place.js";
+import "./reference.js";
 import "./drill.js";
 import "./lines.js";
 import "./work.js";

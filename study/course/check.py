@@ -30,6 +30,11 @@ def check_content(root: Path) -> list[str]:
         problems += _check_wording(chapter.title, course)
         for section in chapter.sections:
             problems += _check_section(section, course)
+    for term in course.glossary.values():
+        problems += _check_passage(term.passage, term.name["en"], course)
+        problems += _check_wording(term.meaning, course)
+    if course.formula_sheet:
+        problems += _check_prose(course.formula_sheet.topics, course)
     return list(dict.fromkeys(map(str, problems)))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 
 from study.course.model import Course
 
@@ -28,6 +29,7 @@ def path_of(reference: re.Match[str], course: Course) -> str | None:
     return f"{kind}s/{target}" if target in pages.get(kind, ()) else None
 
 
+@lru_cache(maxsize=4096)
 def link_references(markdown: str, course: Course, lang: str) -> str:
     """Markdown with each reference turned into an ordinary link."""
 

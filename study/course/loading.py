@@ -6,8 +6,27 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from study.course.model import Bilingual, Card, Chapter, Course, Embed, Exercise, Heading, Section
-from study.course.text import ContentError, Text, parse_toml, read, split_blocks, split_title
+from study.course.model import (
+    Bilingual,
+    Card,
+    Chapter,
+    Course,
+    Embed,
+    Exercise,
+    Heading,
+    Section,
+    Sheet,
+    Term,
+)
+from study.course.text import (
+    ContentError,
+    Text,
+    parse_toml,
+    read,
+    split_at_headings,
+    split_blocks,
+    split_title,
+)
 from study.exercises import GENERATORS
 from study.files import CONTENT, LANGUAGES
 from study.marking import DerivationTask, TaskError
@@ -20,7 +39,26 @@ def load() -> Course:
 
 
 def read_course(root: Path) -> Course:
-    return Course([_read_chapter(folder) for folder in _numbered_folders(root)])
+    return Course(
+        [_read_chapter(folder) for folder in _numbered_folders(root)],
+        {term.id: term for path in root.glob("glossary.toml") for term in _read_terms(read(path))},
+        _read_sheet(root) if any(root.glob("formulas.*.md")) else None,
+    )
+
+
+def _read_sheet(root: Path) -> Sheet:
+    titles, topics = {}, {}
+    for lang in LANGUAGES:
+        titles[lang], text = split_title(read(root / f"formulas.{lang}.md"))
+        topics[lang] = split_at_headings(text)
+    return Sheet(titles, topics)
+
+
+def _read_terms(file: Text) -> Iterator[Term]:
+    for term_id, term in _entries(file):
+        name, meaning = (_bilingual(file, term, key, f"[{term_id}]") for key in ("name", "meaning"))
+        also, everyday = term.get("also", []), term.get("everyday", False)
+        yield Term(term_id, name, also, meaning, term["passage"], everyday)
 
 
 def _numbered_folders(parent: Path) -> list[Path]:
@@ -70,17 +108,22 @@ def _read_body(text: Text) -> Iterator[Text | Embed]:
         if name.markdown:
             kind, _, embedded = name.markdown.partition(" ")
             yield Embed(kind, embedded.strip(), name)
-        if prose.markdown:
-            yield prose
+        yield from split_at_headings(prose)
 
 
 def _read_cards(file: Text) -> Iterator[Card]:
-    for card_id, card in parse_toml(file).items():
+    for card_id, card in _entries(file):
         header = f"[{card_id}]"
-        if not isinstance(card, dict) or not isinstance(card.get("passage"), str):
-            raise file.quote(card_id).error(f'card {card_id} needs a passage, such as "1.2"')
         question, answer = (_bilingual(file, card, key, header) for key in ("question", "answer"))
         yield Card(card_id, card["passage"], question, answer)
+
+
+def _entries(file: Text) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The tables of a file of cards or terms, each of which points to a passage."""
+    for entry_id, entry in parse_toml(file).items():
+        if not isinstance(entry, dict) or not isinstance(entry.get("passage"), str):
+            raise file.quote(entry_id).error(f'{entry_id} needs a passage, such as "1.2"')
+        yield entry_id, entry
 
 
 def _bilingual(file: Text, table: dict[str, Any], key: str, header: str = "") -> Bilingual:

@@ -1,6 +1,6 @@
 """What the course is made of. Wording is held by language; everything else is shared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -68,6 +68,48 @@ class Section:
     def path(self) -> str:
         return f"read/{self.chapter}/{self.id}"
 
+    def passages(self, lang: str) -> dict[str, list[Text | Embed]]:
+        """The body by § number: the section's own for its opening, then each subsection's."""
+        starts = {heading.title.line: heading.number for heading in self.headings[lang]}
+        passages: dict[str, list[Text | Embed]] = {self.id: []}
+        number = self.id
+        for block in self.body[lang]:
+            if isinstance(block, Text):
+                number = starts.get(block.line, number)
+            passages.setdefault(number, []).append(block)
+        return passages
+
+    def side_by_side(self) -> Iterable[Mapping[str, Text | Embed]]:
+        """Each block of the body with its translation, by language."""
+        rows: dict[tuple[int, int, bool], dict[str, Text | Embed]] = {}
+        for lang in self.body:
+            for place, blocks in enumerate(self.passages(lang).values()):
+                embeds = 0
+                for block in blocks:
+                    embeds += isinstance(block, Embed)
+                    rows.setdefault((place, embeds, isinstance(block, Text)), {})[lang] = block
+        return [rows[key] for key in sorted(rows)]
+
+
+@dataclass(frozen=True)
+class Term:
+    id: str
+    name: Bilingual
+    also: Sequence[str]  # other names, in either language
+    meaning: Bilingual
+    passage: str
+    everyday: bool  # too common a word to link wherever it is used
+
+    @property
+    def names(self) -> list[str]:
+        return [*(name.markdown for name in self.name.values()), *self.also]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: Bilingual
+    topics: Mapping[str, Sequence[Text]]
+
 
 @dataclass(frozen=True)
 class Chapter:
@@ -76,9 +118,11 @@ class Chapter:
     sections: Sequence[Section]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # hashed by identity, so that it can key a cache
 class Course:
     chapters: Sequence[Chapter]
+    glossary: Mapping[str, Term]
+    formula_sheet: Sheet | None
 
     @cached_property
     def sections(self) -> dict[str, Section]:
@@ -112,3 +156,8 @@ class Course:
 
     def section_of(self, passage: str) -> Section:
         return self.sections[passage.partition(".")[0]]
+
+    def title_of(self, passage: str, lang: str) -> Text:
+        section = self.section_of(passage)
+        titles = {heading.number: heading.title for heading in section.headings[lang]}
+        return titles.get(passage, section.title[lang])

@@ -70,3 +70,9 @@ def split_blocks(text: Text) -> list[tuple[Text, Text]]:
     starts = [0, *(mark.end() for mark in marks)]
     ends = [*(mark.start() for mark in marks), None]
     return list(zip(names, map(text.part, starts, ends), strict=True))
+
+
+def split_at_headings(text: Text) -> list[Text]:
+    """The text in pieces, each but the first opening with its `## ` heading."""
+    starts = [0, *(found.start() for found in re.finditer("^## ", text.markdown, re.MULTILINE))]
+    return [piece for piece in map(text.part, starts, [*starts[1:], None]) if piece.markdown]

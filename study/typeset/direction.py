@@ -59,7 +59,7 @@ def write_block(block: Element, rtl: bool) -> str:
 def write_inside(element: Element, rtl: bool) -> str:
     """The text and children of `element` as HTML."""
     flat = element.text or ""
-    children = {}
+    children, hidden_length = {}, {}
     for number, child in enumerate(element):
         kind = OTHER_CHILD
         if child.tag not in _INLINE_TAGS:
@@ -71,12 +71,15 @@ def write_inside(element: Element, rtl: bool) -> str:
         else:
             html = _tag(child.tag, child.attrib, write_inside(child, rtl))
         children[chr(kind + number)] = html
+        hidden_length[chr(kind + number)] = len("".join(child.itertext())) - 1
         flat += chr(kind + number) + (child.tail or "")
-    flat = (_RUN_IN_HEBREW if rtl else _RUN_IN_ENGLISH).sub(_isolate, flat)
+    flat = (_RUN_IN_HEBREW if rtl else _RUN_IN_ENGLISH).sub(
+        lambda run: _isolate(run, hidden_length), flat
+    )
     return _CHILD.sub(lambda stand_in: children.get(stand_in[0], ""), flat)
 
 
-def _isolate(match: re.Match[str]) -> str:
+def _isolate(match: re.Match[str], hidden_length: dict[str, int]) -> str:
     found = match.groupdict()
     if found["markup"]:
         return escape(match[0])
@@ -87,7 +90,7 @@ def _isolate(match: re.Match[str]) -> str:
     if not found["maths"]:
         html = _tag("bdi", {"dir": "ltr"} | ({"lang": "en"} if found["latin"] else {}), escape(run))
     html = escape(found["before"]) + html + escape(found["after"])
-    short = len(run) <= LONGEST_UNBROKEN_RUN and not _CHILD.search(run)
+    short = sum(1 + hidden_length.get(character, 0) for character in run) <= LONGEST_UNBROKEN_RUN
     if short and match[0] != found["maths"]:
         return _tag("span", {"class": "unbroken"}, html)
     return html

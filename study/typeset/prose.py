@@ -13,6 +13,10 @@ from study.typeset.direction import DISPLAY_MATHS, INLINE_MATHS, write_inside
 from study.typeset.formulas import Formula, find_formulas
 from study.typeset.mathjax import typeset
 
+# Both languages, and every seed of an example, share most of their formulas.
+_typeset_before: dict[Formula, str] = {}
+MOST_FORMULAS_KEPT = 20_000
+
 _QUOTES = {
     "left-single-quote": "‘",
     "right-single-quote": "’",
@@ -25,7 +29,7 @@ _QUOTES = {
 def render(markdown: str, lang: str) -> Markup:
     """Blocks of Markdown, as HTML."""
     tree, formulas = _parse(markdown, lang)
-    return _write(tree, lang, _stand_ins(formulas, typeset(formulas)))
+    return _write(tree, lang, _stand_ins(formulas))
 
 
 @lru_cache(maxsize=4096)
@@ -33,7 +37,7 @@ def render_line(markdown: str, lang: str) -> Markup:
     """A title or a label, as HTML with no paragraph around it."""
     tree, formulas = _parse(markdown, lang)
     line = tree[0] if len(tree) == 1 and tree[0].tag == "p" else tree
-    return _write(line, lang, _stand_ins(formulas, typeset(formulas)))
+    return _write(line, lang, _stand_ins(formulas))
 
 
 @lru_cache(maxsize=512)  # apart from the course's caches, which typing would otherwise flush
@@ -67,8 +71,14 @@ def _code_point(number: int, formula: Formula) -> int:
     return number + (DISPLAY_MATHS if formula.display else INLINE_MATHS)
 
 
-def _stand_ins(formulas: Sequence[Formula], html: Sequence[str]) -> dict[int, str]:
-    return {_code_point(number, formula): html[number] for number, formula in enumerate(formulas)}
+def _stand_ins(formulas: Sequence[Formula]) -> dict[int, str]:
+    html = {formula: _typeset_before.get(formula, "") for formula in formulas}
+    new = [formula for formula in html if not html[formula]]
+    html.update(zip(new, typeset(new), strict=True))
+    if len(_typeset_before) > MOST_FORMULAS_KEPT:
+        _typeset_before.clear()
+    _typeset_before.update(html)
+    return {_code_point(number, formula): html[formula] for number, formula in enumerate(formulas)}
 
 
 def _parse(markdown: str, lang: str) -> tuple[Element, list[Formula]]:

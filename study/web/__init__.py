@@ -9,7 +9,17 @@ from flask import Blueprint, Flask
 from study.course import Course
 from study.files import LANGUAGES, STATIC, TEMPLATES
 from study.learner import Database
-from study.web import cards, derivations, errors, exercises, guards, home, language, reading
+from study.web import (
+    cards,
+    derivations,
+    errors,
+    exercises,
+    guards,
+    home,
+    language,
+    reading,
+    reference,
+)
 from study.web.context import Services
 
 A_YEAR = 365 * 24 * 3600
@@ -31,7 +41,7 @@ def create_app(
         concern.install(app)
 
     site = Blueprint("site", __name__, url_prefix=f"/<any({','.join(LANGUAGES)}):lang>")
-    for page in (home, reading, cards, derivations, exercises):
+    for page in (home, reading, cards, derivations, exercises, reference):
         site.register_blueprint(page.blueprint)
     app.register_blueprint(site)
     return app

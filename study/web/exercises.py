@@ -26,8 +26,8 @@ class Posed:
     numbers: Numbers
     question: Question
 
-    def text(self, block: str) -> Text | str:
-        found = self.exercise.blocks[g.lang].get(block)
+    def text(self, block: str, lang: str | None = None) -> Text | str:
+        found = self.exercise.blocks[lang or g.lang].get(block)
         return fill(found, self.question.values) if found else ""
 
 

@@ -13,6 +13,7 @@ from werkzeug.wrappers import Response as Redirect
 from study import typeset
 from study.course import Text
 from study.course.links import link_references
+from study.course.terms import link_terms
 from study.files import LANGUAGES, LOCALES
 from study.marking import Reason, Tex
 from study.web.context import course
@@ -32,15 +33,21 @@ def install(app: Flask) -> None:
         newstyle=True,
     )
     app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.filters.update(prose=prose, line=line, maths=maths, worded=worded)
+    app.jinja_env.filters.update(
+        prose=prose, line=line, maths=maths, worded=worded, with_terms=with_terms
+    )
 
 
-def prose(wording: Text | str) -> Markup:
-    return typeset.render(_linked(wording), g.lang)
+def prose(wording: Text | str, lang: str | None = None) -> Markup:
+    return typeset.render(_linked(wording), lang or g.lang)
 
 
-def line(wording: Text | str) -> Markup:
-    return typeset.render_line(_linked(wording), g.lang)
+def line(wording: Text | str, lang: str | None = None) -> Markup:
+    return typeset.render_line(_linked(wording), lang or g.lang)
+
+
+def with_terms(text: Text) -> str:
+    return link_terms(text.markdown, course(), g.lang)
 
 
 def maths(tex: Tex) -> Markup:

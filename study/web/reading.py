@@ -14,12 +14,13 @@ blueprint = Blueprint("reading", __name__, url_prefix="/read/<chapter_id>/<secti
 
 
 @blueprint.get("")
-def section(chapter_id: str, section_id: str) -> str:
+@blueprint.get("/both", endpoint="both", defaults={"template": "both.html"})
+def section(chapter_id: str, section_id: str, template: str = "section.html") -> str:
     found = _find(chapter_id, section_id)
     previous, following = _neighbours(found)
     embeds = (block for block in found.body["en"] if isinstance(block, Embed))
     return render_template(
-        "section.html",
+        template,
         course=course(),
         section=found,
         previous=previous,

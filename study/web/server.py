@@ -34,15 +34,16 @@ def serve(app: Flask, listener: socket.socket, open_browser: bool) -> None:
     print(f"GLM Study is at {address} (Ctrl-C stops it).", flush=True)
     if open_browser:  # in a thread, as some browsers do not return until they are closed
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    threading.Thread(target=_typeset_sections, args=[app], daemon=True).start()
+    threading.Thread(target=_warm_up, args=[app], daemon=True).start()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's fonts always queue
     # Well above the app's own limit, so that the app can word most refusals itself.
     waitress.serve(app, sockets=[listener], max_request_body_size=64 * REQUEST_LIMIT)
 
 
-def _typeset_sections(app: Flask) -> None:
-    """Visit every section once, so that the learner's first visit finds it in the cache."""
+def _warm_up(app: Flask) -> None:
+    """Visit the long pages once, so that the learner's first visit finds them in the cache."""
     visitor = app.test_client(use_cookies=False)
-    for section in app.extensions["study"].course.sections.values():
+    sections = app.extensions["study"].course.sections.values()
+    for path in [*(section.path for section in sections), "search", "glossary", "formulas"]:
         for lang in LANGUAGES:
-            visitor.get(f"/{lang}/{section.path}")
+            visitor.get(f"/{lang}/{path}")
