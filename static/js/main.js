@@ -5,3 +5,4 @@ import "./drill.js";
 import "./lines.js";
 import "./work.js";
 import "./in-place.js";
+import "./figures.js";

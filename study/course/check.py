@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from study.course.figures import Figure
 from study.course.filling import fill
 from study.course.links import REFERENCE, path_of
 from study.course.loading import read_course
@@ -42,6 +43,7 @@ def _check_ids(course: Course) -> Problems:
         named += [("card", card.id, card.question["en"]) for card in section.cards]
         named += [("derivation", *each) for each in section.derivation_files.items()]
         named += [("exercise", each.id, each.title["en"]) for each in section.examples]
+        named += [("figure", each.id, each.title["en"]) for each in section.figures]
         for kind, name, place in named:
             if first := seen.get((kind, name)):
                 yield place.error(f"{kind} {name} is already at {first.path}:{first.line}")
@@ -62,7 +64,8 @@ def _check_section(section: Section, course: Course) -> Problems:
         for block in section.body[lang]:
             if isinstance(block, Embed):
                 outline[lang].append((f"@{block.source.markdown}", block.source))
-                if block.kind != "example" or block.id not in course.examples:
+                known = {"example": course.examples.keys(), "figure": course.figures.keys()}
+                if block.id not in known.get(block.kind, ()):
                     yield block.source.error(f"there is no {block.kind} called {block.id}")
             else:
                 prose[lang].append(block)
@@ -76,6 +79,8 @@ def _check_section(section: Section, course: Course) -> Problems:
         yield from _check_derivation(task, section.derivation_files[task.id], course)
     for exercise in section.examples:
         yield from _check_exercise(exercise, course)
+    for figure in section.figures:
+        yield from _check_figure(figure, course)
 
 
 def _check_derivation(task: DerivationTask, file: Text, course: Course) -> Problems:
@@ -91,20 +96,34 @@ def _check_exercise(exercise: Exercise, course: Course) -> Problems:
     yield from _check_wording(exercise.title, course)
     for seed in SEEDS:
         question = exercise.generator.pose(exercise.generator.draw(seed))
-        needed = _needed_blocks(question)
-        for name in dict.fromkeys([*needed, *exercise.blocks["en"], *exercise.blocks["he"]]):
-            filled = {}
-            for lang in LANGUAGES:
-                if not (block := exercise.blocks[lang].get(name)):
-                    yield exercise.title[lang].error(f"@{name} is missing")
-                    continue
-                try:
-                    filled[lang] = fill(block, question.values)
-                except Exception as error:  # an expression in a template can fail in any way
-                    line = block.line + getattr(error, "lineno", 1) - 1
-                    yield ContentError(block.path, line, f"in @{name}: {error}")
-            if len(filled) == len(LANGUAGES):
-                yield from _check_wording(filled, course)
+        yield from _check_blocks(exercise, _needed_blocks(question), question.values, course)
+
+
+def _check_figure(figure: Figure, course: Course) -> Problems:
+    yield from _check_wording(figure.title, course)
+    yield from figure.check_plain_text()
+    for settings in figure.trials():
+        picture = figure.plot.draw(**settings)
+        values = {**settings, **picture.values}
+        yield from _check_blocks(figure, figure.needed_blocks(picture), values, course)
+
+
+def _check_blocks(
+    owner: Exercise | Figure, needed: list[str], values: Mapping[str, object], course: Course
+) -> Problems:
+    for name in dict.fromkeys([*needed, *owner.blocks["en"], *owner.blocks["he"]]):
+        filled = {}
+        for lang in LANGUAGES:
+            if not (block := owner.blocks[lang].get(name)):
+                yield owner.title[lang].error(f"@{name} is missing")
+                continue
+            try:
+                filled[lang] = fill(block, values)
+            except Exception as error:  # an expression in a template can fail in any way
+                line = block.line + getattr(error, "lineno", 1) - 1
+                yield ContentError(block.path, line, f"in @{name}: {error}")
+        if len(filled) == len(LANGUAGES):
+            yield from _check_wording(filled, course)
 
 
 def _needed_blocks(question: Question) -> list[str]:

@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from study.course.figures import Figure
 from study.course.model import Bilingual, Card, Chapter, Course, Embed, Exercise, Heading, Section
 from study.course.text import ContentError, Text, parse_toml, read, split_blocks, split_title
 from study.exercises import GENERATORS
+from study.figures import PLOTS
 from study.files import CONTENT, LANGUAGES
 from study.marking import DerivationTask, TaskError
 
@@ -51,6 +53,7 @@ def _read_section(folder: Path) -> Section:
     task_files = {path.stem: read(path) for path in sorted(folder.glob("derivations/*.toml"))}
     tasks = [_read_derivation(file) for file in task_files.values()]
     exercise_ids = sorted({path.name.partition(".")[0] for path in folder.glob("exercises/*.md")})
+    figure_ids = sorted({path.name.partition(".")[0] for path in folder.glob("figures/*.md")})
     return Section(
         id=folder.name,
         chapter=folder.parent.name,
@@ -62,6 +65,7 @@ def _read_section(folder: Path) -> Section:
         derivations=sorted(tasks, key=lambda task: task.order),
         derivation_files=task_files,
         examples=[_read_exercise(folder, exercise_id) for exercise_id in exercise_ids],
+        figures=[_read_figure(folder, figure_id) for figure_id in figure_ids],
     )
 
 
@@ -100,16 +104,29 @@ def _read_derivation(file: Text) -> DerivationTask:
         raise file.quote(error.key).error(str(error)) from None
 
 
-def _read_exercise(folder: Path, exercise_id: str) -> Exercise:
+def _read_blocks(stem: Path, first: str) -> tuple[Bilingual, dict[str, dict[str, Text]]]:
+    """The titles and `@` blocks of <stem>.en.md and its twin. `first` names the opening block."""
     titles = {}
     blocks: dict[str, dict[str, Text]] = {lang: {} for lang in LANGUAGES}
     for lang in LANGUAGES:
-        titles[lang], text = split_title(read(folder / "exercises" / f"{exercise_id}.{lang}.md"))
+        titles[lang], text = split_title(read(Path(f"{stem}.{lang}.md")))
         for name, block in split_blocks(text):
-            key = name.markdown or "question"
+            key = name.markdown or first
             if key in blocks[lang]:
                 raise name.error(f"@{key} appears twice")
             blocks[lang][key] = block
+    return titles, blocks
+
+
+def _read_figure(folder: Path, figure_id: str) -> Figure:
+    titles, blocks = _read_blocks(folder / "figures" / figure_id, "caption")
+    if figure_id not in PLOTS:
+        raise titles["en"].error(f"study/figures has no plot called {figure_id}")
+    return Figure(figure_id, folder.name, PLOTS[figure_id], titles, blocks)
+
+
+def _read_exercise(folder: Path, exercise_id: str) -> Exercise:
+    titles, blocks = _read_blocks(folder / "exercises" / exercise_id, "question")
     if exercise_id not in GENERATORS:
         raise titles["en"].error(f"study/exercises has no generator called {exercise_id}")
     return Exercise(exercise_id, folder.name, GENERATORS[exercise_id], titles, blocks)

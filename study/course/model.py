@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from study.course.figures import Figure
 from study.course.text import Text
 from study.exercises import Generator
 from study.marking import DerivationTask
@@ -59,6 +60,7 @@ class Section:
     derivations: Sequence[DerivationTask]
     derivation_files: Mapping[str, Text]
     examples: Sequence[Exercise]
+    figures: Sequence[Figure]
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -99,6 +101,10 @@ class Course:
     @cached_property
     def exercises(self) -> dict[str, Exercise]:
         return {each.id: each for each in self.examples.values() if each.has_parts}
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        return {each.id: each for section in self.sections.values() for each in section.figures}
 
     @cached_property
     def passages(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ from flask import Blueprint, Flask
 from study.course import Course
 from study.files import LANGUAGES, STATIC, TEMPLATES
 from study.learner import Database
-from study.web import cards, derivations, errors, exercises, guards, home, language, reading
+from study.web import cards, derivations, errors, exercises, figures, guards, home, language, reading
 from study.web.context import Services
 
 A_YEAR = 365 * 24 * 3600
@@ -31,7 +31,7 @@ def create_app(
         concern.install(app)
 
     site = Blueprint("site", __name__, url_prefix=f"/<any({','.join(LANGUAGES)}):lang>")
-    for page in (home, reading, cards, derivations, exercises):
+    for page in (home, reading, cards, derivations, exercises, figures):
         site.register_blueprint(page.blueprint)
     app.register_blueprint(site)
     return app

@@ -8,6 +8,7 @@ from study.learner.reading import Reading, load_readings, save_reading
 from study.web.cards import load_drill
 from study.web.context import course, now, transaction
 from study.web.exercises import posed
+from study.web.figures import shown
 from study.web.overview import load_overview
 
 blueprint = Blueprint("reading", __name__, url_prefix="/read/<chapter_id>/<section_id>")
@@ -17,14 +18,17 @@ blueprint = Blueprint("reading", __name__, url_prefix="/read/<chapter_id>/<secti
 def section(chapter_id: str, section_id: str) -> str:
     found = _find(chapter_id, section_id)
     previous, following = _neighbours(found)
-    embeds = (block for block in found.body["en"] if isinstance(block, Embed))
+    embeds = [block for block in found.body["en"] if isinstance(block, Embed)]
+    examples = [course().examples[embed.id] for embed in embeds if embed.kind == "example"]
+    figures = [course().figures[embed.id] for embed in embeds if embed.kind == "figure"]
     return render_template(
         "section.html",
         course=course(),
         section=found,
         previous=previous,
         following=following,
-        examples={embed.id: posed(course().examples[embed.id], seed=0) for embed in embeds},
+        examples={example.id: posed(example, seed=0) for example in examples},
+        figures={figure.id: shown(figure, query={}) for figure in figures},
         overview=load_overview(),
         drill=load_drill(found),
     )

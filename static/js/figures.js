@@ -1,0 +1,50 @@
+// Redraws a figure as its controls move. The controls themselves are never replaced.
+import { on } from "./dom.js";
+import { ask } from "./server.js";
+
+/** @type {WeakSet<HTMLFormElement>} the forms with a request in flight */
+const busy = new WeakSet();
+
+const query = (form) => `?${new URLSearchParams(new FormData(form))}`;
+
+/** Asks for one picture at a time, until the one shown is that of the latest setting. */
+async function redraw(form) {
+  if (busy.has(form)) return;
+  busy.add(form);
+  const figure = form.closest("figure");
+  let asked;
+  while (asked !== query(form)) {
+    asked = query(form);
+    const { fragment } = await ask(form.action + asked);
+    if (!fragment) continue;
+    // The read-out stays in the page, so that a screen reader announces what changes in it.
+    for (const part of [".drawing", ".readout"]) {
+      figure.querySelector(part).replaceChildren(...fragment.querySelector(part).children);
+    }
+  }
+  busy.delete(form);
+}
+
+/** Shows the sliders that apply to the chosen options, each with its value. */
+function labelSliders(form) {
+  const chosen = [...form.querySelectorAll(":checked")].map((option) => option.value);
+  for (const label of form.querySelectorAll(".sliders label")) {
+    const value = label.querySelector("[data-decimals]");
+    value.textContent = label.control.valueAsNumber.toFixed(value.dataset.decimals).replace("-", "−");
+    if (label.dataset.only) label.hidden = !chosen.includes(label.dataset.only);
+  }
+}
+
+on("input", ".figure form", (_, form) => {
+  redraw(form);
+  labelSliders(form);
+});
+
+// On the figure's own page, a reload or a change of language keeps the settings.
+on("change", ".figure form", (_, form) => {
+  const ownPage = form.closest("figure").querySelector(".own-page");
+  ownPage.search = query(form);
+  if (ownPage.pathname !== location.pathname) return;
+  history.replaceState(null, "", ownPage.href);
+  document.querySelector("a.language").search = ownPage.search;
+});
