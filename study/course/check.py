@@ -102,7 +102,7 @@ def _check_exercise(exercise: Exercise, course: Course) -> Problems:
 def _check_figure(figure: Figure, course: Course) -> Problems:
     yield from _check_wording(figure.title, course)
     yield from figure.check_plain_text()
-    for settings in figure.trials():
+    for settings in figure.plot.extremes():
         picture = figure.plot.draw(**settings)
         values = {**settings, **picture.values}
         yield from _check_blocks(figure, figure.needed_blocks(picture), values, course)

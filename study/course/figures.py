@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from study.course.text import ContentError, Text
-from study.figures import Picture, Plot, Settings
+from study.figures import Picture, Plot
 from study.typeset import find_formulas
 
 
@@ -15,14 +15,6 @@ class Figure:
     plot: Plot
     title: Mapping[str, Text]
     blocks: Mapping[str, Mapping[str, Text]]  # by language, then by name: "axis mu"
-
-    def trials(self) -> list[Settings]:
-        """Settings that take each branch of the texts: every option, and every slider's ends."""
-        changes = [(each.name, option) for each in self.plot.choices for option in each.options]
-        changes += [
-            (each.name, str(end)) for each in self.plot.sliders for end in (each.low, each.high)
-        ]
-        return [self.plot.settings({name: value}) for name, value in changes]
 
     def needed_blocks(self, picture: Picture) -> list[str]:
         names = ["caption", "readout", "alternative"]
@@ -39,7 +31,9 @@ class Figure:
             if text := blocks.get("readout"):
                 for label, value in readings(text):
                     if not label or "<<" in label or find_formulas(value):
-                        problem = "a read-out line is 'label: <<value>>', with TeX only in the label"
+                        problem = (
+                            "a read-out line is 'label: <<value>>', with TeX only in the label"
+                        )
                         yield text.error(problem, text.markdown.find(value))
 
 

@@ -32,8 +32,9 @@ def _chord(name: str, means: Floats, title: str) -> tuple[Panel, float]:
         return -EXPONENTIAL.log_likelihood(CLAIM, link.inverse(beta))
 
     betas, ends = link.g(MEANS), link.g(means)
-    span, chord = np.linspace(ends[0], ends[1], 61), np.linspace(*loss(ends), num=61)
+    span = np.linspace(ends[0], ends[1], 61)
     curve, middle = loss(span), len(span) // 2
+    chord = np.linspace(curve[0], curve[-1], len(span))
     marks = [
         Line(betas, loss(betas), "first"),
         Line(ends, loss(ends), "ink thin dashed", "chord"),

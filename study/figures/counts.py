@@ -15,4 +15,4 @@ def draw_counts(family: Family, mu: Floats, seed: int) -> Floats:
     """
     quantiles = np.random.default_rng(seed).random((len(mu), 1))
     cumulative = np.exp(family.log_likelihood(COUNTS, mu[:, None])).cumsum(axis=1)
-    return COUNTS[(cumulative < quantiles).sum(axis=1)]
+    return np.asarray((cumulative < quantiles).sum(axis=1), dtype=float)

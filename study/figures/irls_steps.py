@@ -24,9 +24,9 @@ def draw(steps: float, intercept: float, slope: float) -> Picture:
     beta, best = path[-1], _fit().coefficients
     surface = [
         Line(*contours(), "faint thin", "contours"),
-        Line(*path.T, "second"),
-        Dots(*best, "first ring", "maximum"),
-        Dots(*path.T, "second large", "steps"),
+        Line(path[:, 0], path[:, 1], "second"),
+        Dots(best[0], best[1], "first ring", "maximum"),
+        Dots(path[:, 0], path[:, 1], "second large", "steps"),
     ]
     # Later steps crowd too close to the maximum for their numbers to be read.
     tags = [

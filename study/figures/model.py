@@ -1,9 +1,10 @@
 """What a plot is: controls, and a function from their settings to a picture."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import product
 from math import isnan
 
 from study.typeset.charts import Mark, Panel
@@ -75,3 +76,11 @@ class Plot:
     def settings(self, query: Mapping[str, str]) -> Settings:
         """A valid setting for every control, whatever the query holds."""
         return {each.name: each.read(query.get(each.name, "")) for each in self.controls}
+
+    def extremes(self) -> Iterator[Settings]:
+        """Every combination of options, with every combination of its sliders' ends."""
+        for options in product(*(choice.options for choice in self.choices)):
+            sliders = [slider for slider in self.sliders if slider.only in ("", *options)]
+            names = [choice.name for choice in self.choices] + [slider.name for slider in sliders]
+            for ends in product(*((str(slider.low), str(slider.high)) for slider in sliders)):
+                yield self.settings(dict(zip(names, [*options, *ends], strict=True)))

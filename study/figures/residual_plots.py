@@ -13,7 +13,7 @@ from study.typeset.charts import Axis, Dots, Line, Panel, level
 
 SEED = 6
 N = 150
-BEND = 0.4
+BEND = 0.8
 X = np.log(np.linspace(0.1, 2.5, N))  # so that the fitted means are evenly spread
 NORMAL_QUANTILES = ndtri((np.arange(N) + 0.5) / N)
 QUANTILE = Axis("quantile", -3, 3)
@@ -22,8 +22,8 @@ QUANTILE = Axis("quantile", -3, 3)
 def draw(truth: str, residual: str, average: float) -> Picture:
     fit = glm.fit("y ~ x", {"x": X, "y": simulate(truth, average)}, "poisson")
     residuals = fit.pearson_residuals if residual == "pearson" else fit.deviance_residuals
-    reach = max(6, ceil(np.abs(residuals).max()))
-    fitted = Axis("fitted", 0, max(2 * average, fit.fitted.max()))
+    reach = max(8, ceil(np.abs(residuals).max()))
+    fitted = Axis("fitted", 0, max(2.4 * average, fit.fitted.max()))
     against_fitted = [
         level(fitted, 0, "second", "expected"),
         Line([fitted.low, fitted.high], [[-2], [2]], "ink thin dotted", "band"),
@@ -35,8 +35,8 @@ def draw(truth: str, residual: str, average: float) -> Picture:
         Dots(NORMAL_QUANTILES, np.sort(residuals), "first small"),
     ]
     panels = [
-        Panel(fitted, Axis("residual", -reach, reach), against_fitted),
-        Panel(QUANTILE, Axis("sorted", -reach, reach), against_normal),
+        Panel(fitted, Axis("residual", -reach, reach, step=4), against_fitted),
+        Panel(QUANTILE, Axis("sorted", -reach, reach, step=4), against_normal),
     ]
     values = {
         "n": N,

@@ -27,7 +27,7 @@ class Axis:
 
     def share(self, values: ArrayLike) -> Floats:
         """How far along the axis each value lies, from 0 to 1."""
-        return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
+        return np.asarray(np.subtract(values, self.low) / (self.high - self.low))
 
     @property
     def ticks(self) -> list[float]:

@@ -9,7 +9,17 @@ from flask import Blueprint, Flask
 from study.course import Course
 from study.files import LANGUAGES, STATIC, TEMPLATES
 from study.learner import Database
-from study.web import cards, derivations, errors, exercises, figures, guards, home, language, reading
+from study.web import (
+    cards,
+    derivations,
+    errors,
+    exercises,
+    figures,
+    guards,
+    home,
+    language,
+    reading,
+)
 from study.web.context import Services
 
 A_YEAR = 365 * 24 * 3600
