@@ -27,7 +27,7 @@ TIME_A_MOVE = """async ([figure, settings]) => {
   for (const [name, value] of Object.entries(settings)) form.elements[name].value = value;
   const swapped = new Promise((done) => {
     new MutationObserver((_, observer) => done(observer.disconnect()))
-      .observe(figure.querySelector(".drawing"), { childList: true });
+      .observe(figure.querySelector(".panels"), { attributes: true });
   });
   const start = performance.now();
   form.querySelector("[type=range]").dispatchEvent(new Event("input", { bubbles: true }));

@@ -2,25 +2,31 @@
 import { on } from "./dom.js";
 import { ask } from "./server.js";
 
+const CHANGING = ".chart, .axis, .readout > div";
+
 /** @type {WeakSet<HTMLFormElement>} the forms with a request in flight */
 const busy = new WeakSet();
 
 const query = (form) => `?${new URLSearchParams(new FormData(form))}`;
 
+/** Replaces only what differs: maths is slow to lay out, and a screen reader hears each change. */
+function update(figure, picture) {
+  const fresh = picture.querySelectorAll(CHANGING);
+  figure.querySelectorAll(CHANGING).forEach((part, index) => {
+    if (!part.isEqualNode(fresh[index])) part.replaceWith(fresh[index]);
+  });
+  figure.querySelector(".panels").ariaLabel = picture.querySelector(".panels").ariaLabel;
+}
+
 /** Asks for one picture at a time, until the one shown is that of the latest setting. */
 async function redraw(form) {
   if (busy.has(form)) return;
   busy.add(form);
-  const figure = form.closest("figure");
   let asked;
   while (asked !== query(form)) {
     asked = query(form);
     const { fragment } = await ask(form.action + asked);
-    if (!fragment) continue;
-    // The read-out stays in the page, so that a screen reader announces what changes in it.
-    for (const part of [".drawing", ".readout"]) {
-      figure.querySelector(part).replaceChildren(...fragment.querySelector(part).children);
-    }
+    if (fragment) update(form.closest("figure"), fragment);
   }
   busy.delete(form);
 }

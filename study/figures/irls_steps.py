@@ -53,8 +53,8 @@ def climb(start: Floats, steps: int) -> Floats:
     likelihood, path = Likelihood(fit.model, fit.family, fit.link), [start]
     for _ in range(steps):
         point = likelihood.at(path[-1])
-        W, residual = likelihood.working(point.mu)
-        path.append(least_squares(fit.model.design, W, point.eta + residual).coefficients)
+        W, score = likelihood.working(point.mu)
+        path.append(least_squares(fit.model.design, W, W * point.eta + score).coefficients)
     return np.array(path)
 
 

@@ -22,7 +22,7 @@ QUANTILE = Axis("quantile", -3, 3)
 def draw(truth: str, residual: str, average: float) -> Picture:
     fit = glm.fit("y ~ x", {"x": X, "y": simulate(truth, average)}, "poisson")
     residuals = fit.pearson_residuals if residual == "pearson" else fit.deviance_residuals
-    reach = max(8, ceil(np.abs(residuals).max()))
+    reach = max(6, ceil(np.abs(residuals).max()))
     fitted = Axis("fitted", 0, max(2.4 * average, fit.fitted.max()))
     against_fitted = [
         level(fitted, 0, "second", "expected"),
@@ -35,8 +35,8 @@ def draw(truth: str, residual: str, average: float) -> Picture:
         Dots(NORMAL_QUANTILES, np.sort(residuals), "first small"),
     ]
     panels = [
-        Panel(fitted, Axis("residual", -reach, reach, step=4), against_fitted),
-        Panel(QUANTILE, Axis("sorted", -reach, reach, step=4), against_normal),
+        Panel(fitted, Axis("residual", -reach, reach, step=2), against_fitted),
+        Panel(QUANTILE, Axis("sorted", -reach, reach, step=2), against_normal),
     ]
     values = {
         "n": N,
@@ -57,7 +57,7 @@ def simulate(truth: str, average: float) -> Floats:
 PLOT = Plot(
     draw,
     choices=[
-        Choice("truth", ["right", "curved", "overdispersed"], default="curved"),
+        Choice("truth", ["right", "curved", "overdispersed"], default="right"),
         Choice("residual", ["pearson", "deviance"], default="deviance"),
     ],
     sliders=[Slider("average", 0.5, 40, 0.5, default=35)],

@@ -23,6 +23,7 @@ def test_the_keyboard_moves_a_figure_and_its_address_keeps_the_settings(new_page
     page.get_by_role("slider", name="Fitted mean").press("End")
     expected = ["2.000", "4.000", "9.00", "36.000"]
     expect(page.locator("dd")).to_have_text(expected)
+    expect(page.get_by_role("img", name="it is lower by 2.000")).to_be_visible()
     expect(page.get_by_role("slider", name="Fitted mean")).to_be_focused()
     expect(page.locator("[data-decimals]:visible")).to_have_text(["8.0", "2.0", "9.0"])
     page.locator("a.language").click()

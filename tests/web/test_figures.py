@@ -32,12 +32,14 @@ def small_course(tmp_path):
 
 @every_figure
 def test_every_extreme_reads_the_same_finite_numbers_in_both_languages(client, figure_id):
+    lines = len(readout(client.get(f"/en/figures/{figure_id}").text))
     for settings in PLOTS[figure_id].extremes():
         hebrew, english = (
             client.get(f"/{lang}/figures/{figure_id}", query_string=settings, headers=FRAGMENT).text
             for lang in LANGUAGES
         )
-        assert readout(hebrew) == readout(english) != []
+        assert readout(hebrew) == readout(english)
+        assert len(readout(english)) == lines > 0
         assert all(re.fullmatch(r"−?\d+(\.\d+)?%?|—", value) for value in readout(english))
         assert not re.search(r"\b(nan|inf)\b|&lt;&lt;", hebrew + english, re.IGNORECASE)
 
