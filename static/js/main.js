@@ -6,3 +6,4 @@ import "./drill.js";
 import "./lines.js";
 import "./work.js";
 import "./in-place.js";
+import "./figures.js";

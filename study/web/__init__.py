@@ -14,6 +14,7 @@ from study.web import (
     derivations,
     errors,
     exercises,
+    figures,
     guards,
     home,
     language,
@@ -41,7 +42,7 @@ def create_app(
         concern.install(app)
 
     site = Blueprint("site", __name__, url_prefix=f"/<any({','.join(LANGUAGES)}):lang>")
-    for page in (home, reading, cards, derivations, exercises, reference):
+    for page in (home, reading, cards, derivations, exercises, figures, reference):
         site.register_blueprint(page.blueprint)
     app.register_blueprint(site)
     return app
