@@ -40,7 +40,8 @@ class Boundary:
         support = self.family.support
         if support.low < mean[0] < support.high and np.isfinite(self.link.g(mean)[0]):
             return mean
-        return np.average(self.family.start(np.abs(y), w), weights=w, keepdims=True)
+        mean = np.average(self.family.start(np.abs(y), w), weights=w, keepdims=True)
+        return mean if mean[0] else np.ones(1)
 
     def near(self, mu: Floats, share: float) -> Mask:
         """The rows whose mean has all but reached an end at which their y lies, or beyond."""
@@ -91,7 +92,9 @@ class Boundary:
         # Distances are in units of the null model's, which also gives each the right sign.
         units = [null_eta - end for _, end in self.ends]
         shortfalls = [margin - (proposed - end) / (null_eta - end) for _, end in self.ends]
-        if not len(solved.kept) or all(shortfall.max() <= 0 for shortfall in shortfalls):
+        if not len(solved.kept) or not any(
+            0 < shortfall.max() < np.inf for shortfall in shortfalls
+        ):
             return solved
         # With u = R (change in beta), find the shortest u for which A u >= shortfall.
         to_beta = invert(solved.R)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glm.arrays import Floats, Ints, Mask
+from glm.arrays import Floats, Ints, Mask, quietly
 from glm.boundary import Boundary
 from glm.families import Family
 from glm.least_squares import LeastSquares, least_squares
@@ -22,6 +22,7 @@ from glm.separation import Separation, find_separation
 R_TOLERANCE, R_ITERATIONS = 1e-8, 25
 CAREFUL_TOLERANCE, CAREFUL_ITERATIONS = 1e-14, 500
 MAX_HALVINGS = 40
+ILL_CONDITIONED = 1e6
 
 
 class Point(NamedTuple):
@@ -76,6 +77,7 @@ class Iteration:
     _before: Floats | None = field(repr=False)
 
     @property
+    @quietly
     def working_response(self) -> Floats:
         """z = eta + (y - mu) g'(mu), at the means from which the step began."""
         point = self._likelihood.at(self._before)
@@ -83,6 +85,7 @@ class Iteration:
         return point.eta + score / W
 
     @property
+    @quietly
     def working_weights(self) -> Floats:
         """W = w / (V(mu) g'(mu)^2), at the means from which the step began."""
         return self._likelihood.working(self._likelihood.at(self._before).mu)[0]
@@ -138,7 +141,7 @@ def irls(likelihood: Likelihood) -> Solution:
         untestable[:] = True
         mean = float(model.y[reached.argmax()])
         warnings.append(GlmWarning("boundary", row=model.row_number(reached), mean=mean))
-    warnings += precision_warnings(condition)
+    warnings += precision_warnings(model, last.kept, condition)
     assert end.beta is not None
     return Solution(
         end.beta, last.kept, last.R, W, end.mu, end.deviance, iterations, converged, warnings,
@@ -146,8 +149,10 @@ def irls(likelihood: Likelihood) -> Solution:
     )  # fmt: skip
 
 
-def precision_warnings(condition: float) -> list[GlmWarning]:
-    digits = round(np.log10(condition)) if condition > 1e6 else 0
+def precision_warnings(model: Model, kept: Ints, condition: float) -> list[GlmWarning]:
+    if condition > ILL_CONDITIONED:  # blame the columns only if the working weights are innocent
+        condition = least_squares(model.design, model.w, model.w, kept).condition
+    digits = round(np.log10(condition)) if condition > ILL_CONDITIONED else 0
     if digits >= 11:
         return [GlmWarning("precision_lost")]
     return [GlmWarning("ill_conditioned", digits=digits)] if digits else []
@@ -240,7 +245,8 @@ def _drifting(likelihood: Likelihood, before: Point, after: Point, residual: Flo
 def _separation(likelihood: Likelihood, climb: _Climb) -> Separation | None:
     if not climb.drifting:
         return None
-    ideal = likelihood.link.g(likelihood.model.y)
+    link, y = likelihood.link, likelihood.model.y
+    ideal = link.g(np.maximum(y, 0) if link.name == "log" else y)  # a normal y may be negative
     pull = np.where(np.isinf(ideal), np.sign(ideal), 0)
     if not pull.any() or not len(climb.last.kept):
         return None

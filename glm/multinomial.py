@@ -60,7 +60,7 @@ def _newton(likelihood: Likelihood) -> Solution:
         coefficients = with_aliased(gamma @ to_beta.T, kept)
         iterations.append(_Step(coefficients, deviance, halvings, likelihood, before @ to_beta.T))
     untestable = np.zeros((len(gamma), model.design.p), bool)
-    warnings = precision_warnings(condition)
+    warnings = precision_warnings(model, kept, condition)
     if np.abs(Q @ step.T).max() > 0.1 and (separation := _separation(model, kept)):
         untestable[:, kept] = separation.columns.reshape(gamma.shape)
         names = np.array(model.design.names)[untestable.any(axis=0)].tolist()
@@ -153,6 +153,7 @@ class MultinomialFit(Fit):
         return np.asarray(np.linalg.trace(self._solution.W @ variances))
 
     @cached_property
+    @quietly
     def cooks_distance(self) -> Floats:
         """The one-step change in beta on leaving a row out, measured by the information."""
         model, solution = self.model.weighted, self._solution

@@ -80,6 +80,7 @@ class Fit:
     # Goodness of fit
 
     @cached_property
+    @quietly
     def dispersion(self) -> float:
         """phi: as known, or else Pearson's X^2 / (n - p) with the last step's weights, as in R."""
         if self.known_phi is not None:

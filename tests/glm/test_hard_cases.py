@@ -194,3 +194,31 @@ def test_no_optimiser_improves_on_a_fit_with_a_bounded_link(seed):
     assert not feasible or fit.deviance <= other.fun * (1 + 1e-6) + 1e-6
     distance = np.minimum(-room[0], room[1]).min()
     assert ("boundary" in codes(fit)) == (distance < 1e-6 and family != "exponential")
+
+
+def test_a_normal_level_below_zero_has_no_finite_logarithm():
+    fit = glm.fit("y ~ g", {"g": list("aabb"), "y": [2, 4, -1, 0]}, link="log")
+    assert codes(fit) == ["needs_start", "separation"]
+    assert fit.warnings[1].values["names"] == ["gb"]
+
+
+def test_extreme_working_weights_are_not_called_collinearity():
+    data = {"x": [1, 2, 3, 4], "y": [1e-4, 1e-2, 1, 1e7]}
+    assert "ill_conditioned" not in codes(glm.fit("y ~ x", data, link="log"))
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ g * x", "y ~ I(0 * x) - 1"])
+@pytest.mark.parametrize("y", [[0, 0, 0, 0], [1, 1, 1, 1], [0, 0, 1, 1]])
+@pytest.mark.parametrize("family", ["gaussian", "poisson", "binomial", "multinomial"])
+def test_degenerate_data_gives_a_result_or_a_refusal(family, y, formula):
+    data = {"y": y, "x": [1, 2, 3, 4], "g": list("abab")}
+    for link in glm.family(family).links:
+        try:
+            fit = glm.fit(formula, data, family, link.name)
+        except glm.GlmError as error:
+            assert error.code in ("no_valid_start", "one_level")
+        else:
+            assert fit.deviance >= 0
+            assert fit.summary()
+            assert len(fit.cooks_distance) == len(fit.predict().value) == 4
