@@ -50,9 +50,8 @@ class Likelihood:
         else:
             eta = model.design.times(beta, model.offset)
             mu = self.link.inverse(eta)
-        valid = support.low < mu[mu.argmin()] and (
-            support.high == np.inf or mu.max() < support.high
-        )
+        lowest, highest = mu[mu.argmin()], mu.max() if support.high < np.inf else -np.inf
+        valid = support.low < lowest and highest < support.high
         deviance = self._deviance(mu) if valid else np.inf
         return Point(beta, eta, mu, deviance if deviance < np.inf else np.inf)
 

@@ -96,7 +96,7 @@ def non_negative_residual(A: Floats, target: Floats) -> Floats:
     residual = -target
     for _ in range(50 * len(A)):
         gains = -residual @ A - noise
-        if gains.max() <= 0:
+        if not gains.max() > 0:
             break
         used, x = np.append(used, gains.argmax()), np.append(x, 0)
         while ((free := np.linalg.lstsq(A[:, used], target)[0]) < 0).any():
