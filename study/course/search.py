@@ -119,6 +119,7 @@ class Index:
 
 
 def _words(text: str) -> list[str]:
+    text = re.sub(r"['’][sS]\b", "", text)  # Pearson's is Pearson
     return [word for word in map(plain, WORD.findall(text)) if word]
 
 

@@ -5,7 +5,7 @@ import unicodedata
 
 # Letters, with any niqqud and geresh among them; or a number such as 5.3.
 WORD = re.compile(
-    r"[^\W\d_](?:[^\W\d_]|[\u0591-\u05bd\u05bf-\u05c7]|['’׳\"״](?=[א-ת]|s\b))*|\d+(?:\.\d+)*"
+    r"[^\W\d_](?:[^\W\d_]|[\u0591-\u05bd\u05bf-\u05c7]|['’׳\"״](?=[א-ת]))*|\d+(?:\.\d+)*"
 )
 
 _FINAL_LETTERS = str.maketrans("ךםןףץ", "כמנפצ")
@@ -39,6 +39,6 @@ def without_prefixes(word: str) -> list[str]:
 
 
 def skeleton(word: str) -> str:
-    """A plain word without its plural ending, or the vowel letters of plene spelling."""
-    word = re.sub(r"(?<=\w{3})(?:ies|y|(?<!s)s|ימ|ות|ה|ת)$", "", word)
-    return word[0] + re.sub("[אוי]", "", word[1:])
+    """A plain word without the vowel letters of plene spelling, or its plural ending."""
+    word = word[0] + re.sub("[אוי]", "", word[1:])
+    return re.sub(r"(?<=\w{3})(?:ies|y|(?<!s)s|[מהת])$", "", word)

@@ -6,16 +6,17 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from study.course import Card, Section
-from study.learner.drill import CardState, Deck, Sitting, load_deck, load_sitting, record
+from study.learner.drill import CardState, Deck, Sitting, load_sitting, record
 from study.learner.scheduling import GRADES, intervals
 from study.web.context import course, now, transaction, wants_fragment
+from study.web.overview import Overview, load_overview
 
 blueprint = Blueprint("cards", __name__, url_prefix="/cards")
 
 
 @dataclass(frozen=True)
 class Drill:
-    section: Section | None  # None drills the whole course
+    section: Section | None  # None drills all that is in play
     cards: dict[str, Card]
     deck: Deck
     sitting: Sitting
@@ -32,17 +33,17 @@ class Drill:
         return intervals(state.memory, self.deck.day)
 
 
-def load_drill(section: Section | None) -> Drill:
-    cards = {card.id: card for card in section.cards} if section else course().cards
+def load_drill(section: Section | None, overview: Overview) -> Drill:
+    deck = overview.deck_of(section) if section else overview.deck_in_play
     with transaction() as records:
-        deck, sitting = load_deck(records, cards, now()), load_sitting(records, cards, now())
-    return Drill(section, cards, deck, sitting)
+        sitting = load_sitting(records, {state.card_id for state in deck.states}, now())
+    return Drill(section, course().cards, deck, sitting)
 
 
 @blueprint.get("")
 def drill() -> str:
     template = "parts/drill.html" if wants_fragment() else "cards.html"
-    return render_template(template, drill=load_drill(_chosen_section()))
+    return render_template(template, drill=load_drill(_chosen_section(), load_overview()))
 
 
 @blueprint.post("")

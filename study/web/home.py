@@ -13,16 +13,17 @@ blueprint = Blueprint("home", __name__)
 @blueprint.get("/")
 def today() -> str:
     overview = load_overview()
-    # The sections that have been opened, the latest first.
-    started = [course().sections[i] for i in reversed(overview.readings) if i in course().sections]
-    in_order = [*started, *course().sections.values()]
+    # From the section last opened onwards, then any that were passed over.
+    sections = list(course().sections.values())
+    latest = sections.index(overview.opened[0]) if overview.opened else 0
+    in_order = sections[latest:] + sections[:latest]
     return render_template(
         "today.html",
         course=course(),
         overview=overview,
         to_read=next((section for section in in_order if not overview.finished(section)), None),
-        new_cards=len(overview.deck_of(*started).new),
-        to_practise=_next_task(overview, in_order),
+        new_cards=len(overview.deck_in_play.new),
+        to_practise=_next_task(overview, overview.opened + in_order),
     )
 
 

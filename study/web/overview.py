@@ -15,8 +15,20 @@ class Overview:
     deck: Deck
     standings: list[Standing]
 
-    def deck_of(self, *sections: Section) -> Deck:
+    @property
+    def opened(self) -> list[Section]:
+        """The sections that have been opened, the latest first."""
+        return [course().sections[i] for i in reversed(self.readings) if i in course().sections]
+
+    @property
+    def deck_in_play(self) -> Deck:
+        """Every card already met, and the new cards of opened sections (at first, of the first)."""
+        sections = self.opened or list(course().sections.values())[:1]
         ids = {card.id for section in sections for card in section.cards}
+        return Deck([s for s in self.deck.states if s.version or s.card_id in ids], self.deck.day)
+
+    def deck_of(self, section: Section) -> Deck:
+        ids = {card.id for card in section.cards}
         return Deck([state for state in self.deck.states if state.card_id in ids], self.deck.day)
 
     def latest(self, kind: str, task_id: str) -> Standing | None:

@@ -18,6 +18,7 @@ blueprint = Blueprint("reading", __name__, url_prefix="/read/<chapter_id>/<secti
 @blueprint.get("/both", endpoint="both", defaults={"template": "both.html"})
 def section(chapter_id: str, section_id: str, template: str = "section.html") -> str:
     found = _find(chapter_id, section_id)
+    overview = load_overview()
     previous, following = _neighbours(found)
     embeds = [block for block in found.body["en"] if isinstance(block, Embed)]
     examples = [course().examples[embed.id] for embed in embeds if embed.kind == "example"]
@@ -30,8 +31,8 @@ def section(chapter_id: str, section_id: str, template: str = "section.html") ->
         following=following,
         examples={example.id: posed(example, seed=0) for example in examples},
         figures={figure.id: shown(figure, query={}) for figure in figures},
-        overview=load_overview(),
-        drill=load_drill(found),
+        overview=overview,
+        drill=load_drill(found, overview),
     )
 
 
