@@ -71,8 +71,8 @@ def pose_curvature(numbers: Numbers) -> Question:
     model = glm.fit("y ~ x", numbers, family="binomial")
     likelihood = Likelihood(model.model, model.family, model.link)
     X, start = model.model.design.matrix(), likelihood.at(np.zeros(2))
-    W, working_residuals = likelihood.working(start.mu)
-    gradient, hessian = -X.T @ (W * working_residuals), X.T * W @ X
+    W, scores = likelihood.working(start.mu)
+    gradient, hessian = -X.T @ scores, X.T * W @ X
     step = -np.linalg.solve(hessian, gradient)
     # The saturated log-likelihood of 0/1 data is zero, so the loss is half the deviance.
     deviances = np.array([start.deviance, likelihood.at(step).deviance, model.deviance])

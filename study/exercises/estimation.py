@@ -52,8 +52,8 @@ def pose_irls_step(numbers: Numbers) -> Question:
     # Far enough from the maximum for the step to show, and near enough for it to do well.
     start = model.coefficients.round(1) + np.array([-0.1, 0.1])
     before = likelihood.at(start)
-    W, working_residuals = likelihood.working(before.mu.round(3))
-    z = (before.eta + working_residuals).round(4)
+    W, scores = likelihood.working(before.mu.round(3))
+    z = (before.eta + scores / W).round(4)
     step = glm.fit("z ~ x", {"x": YEARS, "z": z, "W": W}, weights="W").coefficients
     values = {
         "x": YEARS,
