@@ -94,7 +94,8 @@ def read_column(data: Data, name: str) -> Column:
         return Factor(values.codes, tuple(map(_label, np.asarray(values.categories.array, object))))
     if len(values) > MANY_ROWS and hasattr(source, "factorize"):
         codes, distinct = source.factorize()
-        return _classify(name, codes, distinct.tolist())
+        narrow = codes.astype(np.min_scalar_type(-len(distinct) - 1))
+        return _classify(name, narrow, distinct.tolist())
     cells = values if is_list else np.asarray(values, dtype=object).tolist()
     try:
         position = {value: code for code, value in enumerate(dict.fromkeys(cells))}

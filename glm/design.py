@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations, product
 
 import numpy as np
@@ -134,13 +133,15 @@ class Design:
         self._dense_columns = np.array(dense_columns, np.intp)
         self._groups = _grouped(counted, n) if counted else []
 
-    def times(self, beta: Floats, offset: Floats) -> Floats:
+    def times(self, beta: Floats, offset: Floats | float) -> Floats:
         """X beta + offset."""
         if not self._groups:
             return beta @ self._dense + offset
-        total = beta[self._dense_columns] @ self._dense + offset if len(self._dense) else offset
-        for group in self._groups:
-            total = (group.table @ beta[group.columns]).take(group.cells) + total
+        parts = ((group.table @ beta[group.columns]).take(group.cells) for group in self._groups)
+        total = beta[self._dense_columns] @ self._dense if len(self._dense) else next(parts)
+        total += offset
+        for part in parts:
+            total += part
         return total
 
     def normal_equations(self, W: Floats, Wz: Floats) -> tuple[Floats, Floats]:
@@ -160,21 +161,17 @@ class Design:
             XWX[j, dense[count:]] = XWX[dense[count:], j] = self._dense[count:] @ Wx
             for group in self._groups:
                 XWX[j, group.columns] = XWX[group.columns, j] = group.transposed_times(Wx)
-        for first, second, cells in self._pairs:
+        # A lone group pairs with itself, for the sake of its margin.
+        for first, second in list(combinations(self._groups, 2)) or [(self._groups[0],) * 2]:
             shape = len(first.table), len(second.table)
-            totals = np.bincount(cells, W, math.prod(shape)).reshape(shape)
+            totals = np.bincount(first.cells * shape[1] + second.cells, W, math.prod(shape))
+            totals = totals.reshape(shape)
             cross = first.table.T @ totals @ second.table
             XWX[np.ix_(first.columns, second.columns)] = cross
             XWX[np.ix_(second.columns, first.columns)] = cross.T
             for group, margin in ((first, totals.sum(axis=1)), (second, totals.sum(axis=0))):
                 XWX[np.ix_(group.columns, group.columns)] = group.table.T * margin @ group.table
         return XWX, XWz
-
-    @cached_property
-    def _pairs(self) -> list[tuple[_Group, _Group, Ints]]:
-        """Each two groups, with each row's cell in their table. A lone group pairs with itself."""
-        pairs = list(combinations(self._groups, 2)) or [(self._groups[0], self._groups[0])]
-        return [(one, other, one.cells * len(other.table) + other.cells) for one, other in pairs]
 
     def matrix(self, rows: slice = slice(None)) -> Floats:
         """X itself, or some of its rows."""

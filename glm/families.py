@@ -152,8 +152,8 @@ class Poisson(Family):
         return 2 * (rel_entr(y, mu) - (y - mu))  # rel_entr is y ln(y / mu), and 0 at y = 0
 
     def deviance_function(self, y: Floats, w: Floats) -> Callable[[Floats], float]:
-        logs = _sum_of_logs(y, w)
-        return lambda mu: 2 * (logs(mu) - float(w.dot(y - mu)))
+        logs, total = _sum_of_logs(y, w), w.dot(y)
+        return lambda mu: 2 * (logs(mu) - float(total - w.dot(mu)))
 
     def _log_density(self, y: Floats, mu: Floats, a: Scale) -> Floats:
         count, mean = y / a, mu / a

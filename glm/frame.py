@@ -35,7 +35,7 @@ class Frame:
                 lengths = {"length": len(column), "expected": self.length}
                 raise GlmError("unequal_columns", name=name, **lengths)
             missing |= is_missing(column)
-        self.rows: Ints = (~missing).nonzero()[0]
+        self.rows: Ints = (~missing).nonzero()[0].astype(np.int32)
         if len(self.rows) < self.length:
             self.columns = {name: column[self.rows] for name, column in self.columns.items()}
 

@@ -27,9 +27,13 @@ ILL_CONDITIONED = 1e6
 
 class Point(NamedTuple):
     beta: Floats | None  # None at R's start, which is a mean for each row and no coefficients
-    eta: Floats
     mu: Floats
     deviance: float  # infinite if any mean is invalid
+    likelihood: "Likelihood"
+
+    @property
+    def eta(self) -> Floats:
+        return self.likelihood.eta(self.beta)
 
 
 class Likelihood:
@@ -39,21 +43,22 @@ class Likelihood:
         self.model, self.family, self.link = model, family, link
         self._deviance = family.deviance_function(model.y, model.w)
 
-    def at(self, beta: Floats | None) -> Point:
-        model, support = self.model, self.family.support
+    def _start(self) -> Floats:
+        model = self.model  # the start of a cbind response uses its trials, and no further weights
+        return self.family.start(model.y, model.trials if model.cbind else model.w)
+
+    def eta(self, beta: Floats | None) -> Floats:
         if beta is None:
-            # The start of a cbind response depends on its trials, and not on further weights.
-            mu = self.family.start(model.y, model.trials if model.cbind else model.w)
-            eta = self.link.g(mu)
-            if not math.isfinite(eta.dot(eta)):
-                return Point(beta, eta, mu, np.inf)
-        else:
-            eta = model.design.times(beta, model.offset)
-            mu = self.link.inverse(eta)
+            return self.link.g(self._start())
+        return self.model.design.times(beta, self.model.offset)
+
+    def at(self, beta: Floats | None) -> Point:
+        support = self.family.support
+        mu = self._start() if beta is None else self.link.inverse(self.eta(beta))
         lowest, highest = mu[mu.argmin()], mu.max() if support.high < np.inf else -np.inf
         valid = support.low < lowest and highest < support.high
         deviance = self._deviance(mu) if valid else np.inf
-        return Point(beta, eta, mu, deviance if deviance < np.inf else np.inf)
+        return Point(beta, mu, deviance if deviance < np.inf else np.inf, self)
 
     def working(self, mu: Floats) -> tuple[Floats, Floats]:
         """The working weights W = w / (V(mu) g'(mu)^2), and the score in eta, W (y - mu) g'(mu)."""
@@ -175,53 +180,60 @@ def _climb(likelihood: Likelihood, point: Point, boundary: Boundary | None = Non
     design, offset = likelihood.model.design, likelihood.model.offset
     tolerance = CAREFUL_TOLERANCE if boundary else R_TOLERANCE
     iterations: list[Iteration] = []
-    kept, condition, converged = None, 0.0, False
-    while not converged and len(iterations) < (CAREFUL_ITERATIONS if boundary else R_ITERATIONS):
-        before = point
-        W, score = likelihood.working(before.mu)
+    kept, condition = None, 0.0
+    while True:
+        beta, deviance = point.beta, point.deviance
+        W, score = likelihood.working(point.mu)
+        del point  # large data should never hold two steps' arrays at once
         # Regressing z - eta gives the change in beta, so each step mends the last one's rounding.
-        Wz = (before.eta - offset) * W + score if before.beta is None else score
+        if beta is None:
+            score += (likelihood.eta(None) - offset) * W
+            if not math.isfinite(score.sum()):  # the link is not defined at some starting mean
+                return None
         try:
             if boundary:
-                solved = boundary.step(before.eta, W, Wz, kept)
+                solved = boundary.step(likelihood.eta(beta), W, score, kept)
             else:
-                solved = least_squares(design, W, Wz, kept)
+                solved = least_squares(design, W, score, kept)
         except GlmError:
             if not iterations:
                 raise
             return None
         kept, condition = solved.kept, condition or solved.condition
-        point, halvings = _advance(likelihood, before, solved.coefficients, bool(boundary))
+        point, halvings = _advance(likelihood, beta, deviance, solved.coefficients, bool(boundary))
         if point.beta is None or point.deviance == np.inf:
             return None
         coefficients = with_aliased(point.beta, kept)
-        iterations.append(
-            Iteration(coefficients, point.deviance, halvings, likelihood, before.beta)
-        )
-        converged = has_settled(before.deviance, point.deviance, tolerance)
+        iterations.append(Iteration(coefficients, point.deviance, halvings, likelihood, beta))
+        converged = has_settled(deviance, point.deviance, tolerance)
+        if converged or len(iterations) == (CAREFUL_ITERATIONS if boundary else R_ITERATIONS):
+            break
+        del W, score  # likewise
     if boundary:
         W, score = likelihood.working(point.mu)
         solved = least_squares(design, W, score, kept)
-    # A step that covers much of a working residual is how separation shows itself.
-    drifting = bool(boundary) or halvings > 0 or _drifting(likelihood, before, point, score / W)
+    if boundary or halvings or beta is None:
+        drifting = True  # the quick proof needs a whole step from earlier coefficients
+    else:
+        drifting = _drifting(likelihood, solved.coefficients, np.divide(score, W, out=score))
     return _Climb(point, W, solved, condition, tuple(iterations), converged, drifting)
 
 
 def _advance(
-    likelihood: Likelihood, before: Point, step: Floats, careful: bool
+    likelihood: Likelihood, beta: Floats | None, deviance: float, step: Floats, careful: bool
 ) -> tuple[Point, int]:
     """Take the step, halved while it is invalid and, if careful, while half of it is better."""
-    if before.beta is None:
+    if beta is None:
         return likelihood.at(step), 0
-    point = likelihood.at(before.beta + step)
+    point = likelihood.at(beta + step)
     for halvings in range(MAX_HALVINGS):
         if point.deviance < np.inf and not careful:
             return point, halvings
-        half = likelihood.at(before.beta + step / 2 ** (halvings + 1))
-        if point.deviance <= min(before.deviance, half.deviance):
+        half = likelihood.at(beta + step / 2 ** (halvings + 1))
+        if point.deviance <= min(deviance, half.deviance):
             return point, halvings
         point = half
-    return before, MAX_HALVINGS
+    return likelihood.at(beta), MAX_HALVINGS
 
 
 def _trustworthy(climb: _Climb, separation: Separation | None) -> bool:
@@ -231,13 +243,13 @@ def _trustworthy(climb: _Climb, separation: Separation | None) -> bool:
     return (climb.converged or bool(separation)) and at_lowest and not climb.iterations[-1].halvings
 
 
-def _drifting(likelihood: Likelihood, before: Point, after: Point, residual: Floats) -> bool:
+def _drifting(likelihood: Likelihood, step: Floats, residual: Floats) -> bool:
     """Whether the last step took some row with an infinite g(y) half way to its working response.
 
     If none, the regression's weighted residuals prove that the data are not separated: they are
     orthogonal to X, and on each such row they still point towards g(y).
     """
-    y = likelihood.model.y[(after.eta - before.eta) / residual > 0.5]
+    y = likelihood.model.y[likelihood.model.design.times(step, 0.0) / residual > 0.5]
     return len(y) > 0 and bool(np.isinf(likelihood.link.g(y)).any())
 
 

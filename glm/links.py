@@ -51,7 +51,7 @@ POWER_LINKS = (
     Link(
         "log",
         g=np.log,
-        inverse=lambda eta: np.maximum(np.exp(eta), SMALLEST_MEAN),
+        inverse=lambda eta: np.exp(eta) + SMALLEST_MEAN,
         derivative=lambda mu: 1 / mu,
     ),
     Link(

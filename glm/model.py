@@ -131,7 +131,10 @@ def _used_variables(formula: Formula) -> dict[str, Node]:
 
 
 def _offset(frame: Frame, formula: Formula) -> Floats:
-    return sum(map(frame.numbers, formula.offsets), np.zeros(len(frame.rows)))
+    total = np.zeros(len(frame.rows))
+    for node in formula.offsets:
+        total += frame.numbers(node)
+    return total
 
 
 def _without_unused_levels(name: str, factor: Factor) -> Factor:
