@@ -212,11 +212,7 @@ def memory():
 
 def scaling():
     print("| Model | Time for 10x the rows | Memory for 10x the rows |\n|---|--:|--:|")
-    for large in (
-        MOTOR[1],
-        MOTOR[1]._replace(rows=2_000_000),
-        Workload(1_000_000, (), 29, "binomial"),
-    ):
+    for large in (MOTOR[1], Workload(500_000, (), 29, "binomial")):
         both = (large._replace(rows=large.rows // 10), large)
         times = race({w: partial(time_in_python, with_engine, w, w.table()) for w in both})
         small_peak, large_peak = (peak_megabytes(with_engine, workload) for workload in both)
