@@ -19,6 +19,7 @@ from study.web import (
     home,
     language,
     reading,
+    reference,
 )
 from study.web.context import Services
 
@@ -41,7 +42,7 @@ def create_app(
         concern.install(app)
 
     site = Blueprint("site", __name__, url_prefix=f"/<any({','.join(LANGUAGES)}):lang>")
-    for page in (home, reading, cards, derivations, exercises, figures):
+    for page in (home, reading, cards, derivations, exercises, figures, reference):
         site.register_blueprint(page.blueprint)
     app.register_blueprint(site)
     return app

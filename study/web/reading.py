@@ -15,22 +15,24 @@ blueprint = Blueprint("reading", __name__, url_prefix="/read/<chapter_id>/<secti
 
 
 @blueprint.get("")
-def section(chapter_id: str, section_id: str) -> str:
+@blueprint.get("/both", endpoint="both", defaults={"template": "both.html"})
+def section(chapter_id: str, section_id: str, template: str = "section.html") -> str:
     found = _find(chapter_id, section_id)
+    overview = load_overview()
     previous, following = _neighbours(found)
     embeds = [block for block in found.body["en"] if isinstance(block, Embed)]
     examples = [course().examples[embed.id] for embed in embeds if embed.kind == "example"]
     figures = [course().figures[embed.id] for embed in embeds if embed.kind == "figure"]
     return render_template(
-        "section.html",
+        template,
         course=course(),
         section=found,
         previous=previous,
         following=following,
         examples={example.id: posed(example, seed=0) for example in examples},
         figures={figure.id: shown(figure, query={}) for figure in figures},
-        overview=load_overview(),
-        drill=load_drill(found),
+        overview=overview,
+        drill=load_drill(found, overview),
     )
 
 
