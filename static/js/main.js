@@ -1,7 +1,9 @@
 // Reading and plain forms work without any of this.
 import "./frame.js";
 import "./place.js";
+import "./reference.js";
 import "./drill.js";
 import "./lines.js";
 import "./work.js";
 import "./in-place.js";
+import "./figures.js";
