@@ -4,6 +4,7 @@ Run it from the project's root; docs/marking-figures.md has the commands and the
 """
 
 import json
+import re
 import statistics
 import sys
 import tomllib
@@ -43,7 +44,8 @@ def read_cases(name: str) -> list[Case]:
 def in_sympy(text: str, case: Case) -> Any:
     names = {name: sympy.Symbol(name, **ASSUMPTIONS[of]) for name, of in case["symbols"].items()}
     names |= {"abs": sympy.Abs, "e": sympy.E, "choose": sympy.binomial}
-    return sympy.sympify(text, names, rational=True)
+    names["lambda_"] = names.get("lambda")  # a keyword of Python, which SymPy's parser runs
+    return sympy.sympify(re.sub(r"\blambda\b", "lambda_", text), names, rational=True)
 
 
 def markers(case: Case) -> dict[str, Callable[[], bool]]:

@@ -58,7 +58,11 @@ def preview_line(task: DerivationTask, text: str, script: Sequence[str] = ()) ->
 
 
 def mark_derivation(task: DerivationTask, lines: Sequence[str], seed: int = 0) -> MarkedDerivation:
-    return within_limits(task, lines, lambda: Marker(task, lines, seed).result())
+    return within_limits(task, lines, lambda: Marker(task, lines, judge_of(task, seed)).result())
+
+
+def judge_of(task: DerivationTask, seed: int) -> Judge:
+    return Judge(task.setting, task.setting.world, seed, Work())
 
 
 def within_limits(
@@ -78,12 +82,12 @@ def within_limits(
 
 
 class Marker:
-    def __init__(self, task: DerivationTask, texts: Sequence[str], seed: int) -> None:
+    def __init__(self, task: DerivationTask, texts: Sequence[str], judge: Judge) -> None:
+        """Scripts that share a judge share what it has worked out."""
         self.task = task
-        self.seed = seed
-        self.work = Work()
+        self.plain_judge = judge
+        self.work = judge.work
         self.typed = read_script(task.setting, texts, self.work)
-        self.plain_judge = Judge(task.setting, task.setting.world, seed, self.work)
         while True:
             self.chains = script_chains(self.typed, self.work)
             self.links = links_of(self.chains)
@@ -101,7 +105,7 @@ class Marker:
         if setting.family is None:
             return self.plain_judge
         return FamilyJudge(
-            setting, setting.family, find_parts(links, self.work), self.seed, self.work
+            setting, setting.family, find_parts(links, self.work), self.plain_judge.seed, self.work
         )
 
     # Fair ways in which a false line may have been meant

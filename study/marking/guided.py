@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from study.marking.derivations import MarkedDerivation, MarkedLine, Marker, within_limits
+from study.marking.derivations import MarkedDerivation, MarkedLine, Marker, judge_of, within_limits
 from study.marking.form import FreePoint
 from study.marking.milestones import MarkedMilestone
 from study.marking.task import DerivationTask, Verdict
@@ -22,7 +22,8 @@ def mark_guided(task: DerivationTask, lines: Sequence[str], seed: int = 0) -> Ma
 
 
 def _mark(task: DerivationTask, texts: Sequence[str], seed: int) -> MarkedDerivation:
-    marker, model = Marker(task, texts, seed), Marker(task, task.model_answer, seed)
+    judge = judge_of(task, seed)
+    marker, model = Marker(task, texts, judge), Marker(task, task.model_answer, judge)
     free = marker.result()
     blanks = [number for number, guide in enumerate(task.guided, start=1) if guide.blank]
     done = [

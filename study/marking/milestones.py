@@ -10,7 +10,7 @@ from itertools import groupby
 from study.marking.form import FreePoint, among, is_expanded, is_exponential, mixes_in_a_power
 from study.marking.script import Chain, Link
 from study.marking.task import ClaimTest, DerivationTask, Milestone, Scheme
-from study.marking.truth import Judge, holds
+from study.marking.truth import STEPS_PER_COMPARISON, Judge, holds
 from study.notation.arithmetic import ONE, ZERO, Real, TooLarge, Undefined, close
 from study.notation.indices import OBSERVATION, free_indices, places
 from study.notation.tree import (
@@ -45,7 +45,6 @@ class StepFinder:
         self.words = words
         self.point = judge.points[0]
         self.free = FreePoint(task.setting.kept, judge.work)
-        self._knockouts: dict[tuple[object, ...], WorldPoint] = {}
         self._lines: dict[tuple[str, int], int | None] = {}
 
     def best_scheme(self) -> tuple[MarkedMilestone, ...]:
@@ -110,7 +109,7 @@ class StepFinder:
         return sorted(claims, key=lambda claim: claim.line)
 
     def _passes(self, claim: Link, test: ClaimTest) -> bool:
-        self.judge.work.spend(claim.size)
+        self.judge.work.spend(STEPS_PER_COMPARISON + claim.size)
         try:
             return all(self._conditions(claim, test))
         except (Undefined, Undecidable, TooLarge):
@@ -167,15 +166,9 @@ class StepFinder:
 
     def _survives(self, claim: Link, knockout: str, point: WorldPoint) -> bool:
         """In every entry of a matrix, since a knock-out may touch only one."""
-        world = self.task.setting.knockouts[knockout]
         letters = (free_indices(claim.left) | free_indices(claim.right)) - {OBSERVATION}
-        for place in places(world.indices, letters if len(letters) > 1 else frozenset()):
-            key = knockout, point, *place.items()
-            if key not in self._knockouts:
-                self._knockouts[key] = world.at({**point.values, **place}, self.judge.work)
-            if not holds(claim, self._knockouts[key]):
-                return False
-        return True
+        entries = places(point.world.indices, letters if len(letters) > 1 else frozenset())
+        return all(holds(claim, self.judge.knocked_out(knockout, point, at)) for at in entries)
 
     def _is_rewriting(self, side: Node, other: Node) -> bool:
         """Whether the side is log f expanded, or f as an exponential."""

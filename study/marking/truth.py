@@ -10,6 +10,7 @@ from study.marking.sampling import contrast, symbols_among, values_tex
 from study.marking.script import CONSTANT, NOUGHT, Link
 from study.marking.setting import Case, Setting, for_each
 from study.notation.arithmetic import ZERO, Real, TooLarge, Undefined, close, divide
+from study.notation.indices import Place
 from study.notation.limits import Work
 from study.notation.reason import Reason, Tex
 from study.notation.tex import to_tex
@@ -22,6 +23,7 @@ SpecialCase = Literal["supposed", "maximum"]
 EQUATION_POINTS = 4
 INEQUALITY_POINTS = 24
 MOST_VALUES_SHOWN = 9
+STEPS_PER_COMPARISON = 4
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,12 @@ class Judge:
         points = self.points if link.is_equation else self._more_points
         tried = (self._moved_to(point, link, case) if case else point for point in points)
         return next((point for point in tried if not holds(link, point)), None)
+
+    def knocked_out(self, name: str, point: WorldPoint, place: Place) -> WorldPoint:
+        key = point, (name, *place.items())
+        if key not in self._moved:
+            self._moved[key] = self.setting.knockouts[name].at({**point.values, **place}, self.work)
+        return self._moved[key]
 
     # Special cases: at the maximum, and under the learner's own "put t = 0"
 
@@ -192,6 +200,7 @@ def _has_value(link: Link, point: WorldPoint) -> bool:
 
 
 def holds(link: Link, point: WorldPoint) -> bool:
+    point.work.spend(STEPS_PER_COMPARISON + link.size // 4)
     left, right = value_at(link.left, point), value_at(link.right, point)
     if left is None or right is None:
         return False

@@ -17,6 +17,9 @@ class Work:
     """A budget for one answer or script. Steps, unlike seconds, are the same on every run."""
 
     def __init__(self) -> None:
+        self.renew()
+
+    def renew(self) -> None:
         self.steps_left = MAX_STEPS
 
     def spend(self, steps: int) -> None:

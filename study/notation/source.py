@@ -54,6 +54,7 @@ FONT = r"\\(?:math(?:rm|it|bb|bf|sf|cal)|text(?:rm|it)?|operatorname)\s*\{([^{}]
 REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in [
+        (r" {3,}", "  "),  # long runs would slow the patterns below
         (r"~(?=\\)", " "),
         (r"\\[\\,;:! ()\[\]]|\\(?:begin|end)\{(?:align|aligned|equation)\*?\}", " "),
         (FONT, r" \1"),
