@@ -23,6 +23,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 from study.marking import DerivationTask, compare_formulas, mark_derivation  # noqa: E402
+from study.notation import arithmetic  # noqa: E402
 
 CASES = ROOT / "tests" / "marking"
 ROUNDS = 5
@@ -66,7 +67,7 @@ def markers(case: Case) -> dict[str, Callable[[], bool]]:
 def forget_answers() -> None:
     """A learner's answer is new to the marker, so no round may reuse the last one's results."""
     clear_cache()
-    for function in vars(math_verify_parser).values():
+    for function in (*vars(math_verify_parser).values(), *vars(arithmetic).values()):
         if hasattr(function, "cache_clear"):
             function.cache_clear()
 
@@ -107,7 +108,10 @@ def derivations() -> None:
     }
     cases = read_cases("derivations.jsonl")
     marking = [partial(mark_derivation, tasks[case["derivation"]], case["lines"]) for case in cases]
-    rounds = [[timed(mark)[0] for mark in marking] for _ in range(ROUNDS)]
+    rounds = []
+    for _ in range(ROUNDS):
+        forget_answers()
+        rounds.append([timed(mark)[0] for mark in marking])
     right = sum(
         (marked.verdict, marked.first_wrong_line) == (case["expect"], case["first_wrong_line"])
         for case, marked in zip(cases, (mark() for mark in marking), strict=True)

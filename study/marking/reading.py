@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from study.marking.script import Chain, chains_of
+from study.marking.script import HAT, Chain, Supposition, chains_of
 from study.marking.setting import Setting
 from study.notation.limits import Work
 from study.notation.lines import Line, read_line, split_comment
@@ -34,6 +34,7 @@ class TypedLine:
     text: str = ""
     words: str = ""
     introduces: tuple[str, ...] = ()
+    supposing: Supposition | None = None
     # Parsed only if the line turns out false.
     other_readings: Iterator[Line] = field(default_factory=lambda: iter(()))
 
@@ -87,27 +88,34 @@ def _read(
 ) -> TypedLine:
     try:
         readings, words = read_line(maths, vocabulary)
-        line = _with_suppositions(setting, next(readings), is_worded=bool(words))
+        line, supposing = _with_supposition(setting, next(readings), is_worded=bool(words))
     except Unreadable as error:
         return TypedLine(None, comment, error.reason, maths.text)
-    return TypedLine(line, comment, None, maths.text, words, tuple(names), readings)
+    said = f"{words} {comment}".lower()
+    supposing = supposing or next(
+        (case for word, case in setting.cases.items() if word in said), None
+    )
+    return TypedLine(line, comment, None, maths.text, words, tuple(names), supposing, readings)
 
 
-def _with_suppositions(setting: Setting, line: Line, *, is_worded: bool) -> Line:
-    """ "Put t = 0" is an instruction, and would be false as a claim."""
-    sides = list(line)
+def _with_supposition(
+    setting: Setting, line: Line, *, is_worded: bool
+) -> tuple[Line, Supposition | None]:
+    """An instruction such as "put t = 0" would be false as a claim."""
+    sides, supposing = list(line), None
     for at, (first, second) in enumerate(pairwise(line)):
-        goes_on = any(side.relation for side in line[at + 2 : at + 3])
-        if not isinstance(first.node, Symbol) or first.relation or second.relation != "=":
+        if not isinstance(first.node, Symbol) or second.relation != "=":
             continue
-        name, others = first.node.name, names_in(second.node)
         # With no word of explanation, an estimate equated to something is a claim.
-        is_settable = (name.replace("_hat", "") if is_worded else name) in setting.settable
-        if is_settable and not goes_on and (not others or second.node in setting.set_to):
-            sides[at : at + 2] = (replace(side, supposed=True) for side in (first, second))
-        elif setting.is_drawn(name) and not others:
+        name = first.node.name.replace(HAT, "") if is_worded else first.node.name
+        is_number = not names_in(second.node)
+        if name in setting.settable and (is_number or second.node in setting.set_to):
+            supposing = first.node.name, second.node
+            if not first.relation and not any(side.relation for side in line[at + 2 : at + 3]):
+                sides[at : at + 2] = (replace(side, supposed=True) for side in (first, second))
+        elif is_number and not first.relation and setting.is_drawn(first.node.name):
             raise Unreadable("sets_a_value", symbol=to_tex(first.node))
-    return tuple(sides)
+    return tuple(sides), supposing
 
 
 def script_chains(typed: Sequence[TypedLine], work: Work) -> list[Chain]:
@@ -122,7 +130,7 @@ def script_chains(typed: Sequence[TypedLine], work: Work) -> list[Chain]:
         if line and meanings:
             line = tuple(replace(side, node=spelt_out(side.node, meanings, work)) for side in line)
         lines.append(line)
-    return chains_of(lines)
+    return chains_of(lines, [each.supposing for each in typed])
 
 
 def _meanings(typed: TypedLine, known: dict[str, Node], work: Work) -> dict[str, Node]:

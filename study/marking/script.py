@@ -10,10 +10,12 @@ from study.notation.tree import Node, Number, derivative_order, names_in, walk
 
 NOUGHT = Number(Decimal(0))
 CONSTANT = "const"
+HAT = "_hat"
 # A derivative, and the likelihood by any of its names.
 LIKELIHOOD = {"d", "l", "L", "l_i", "f_i"}
 
-Supposition = tuple[Node, Node]
+# A symbol, and the value that is put in for it.
+Supposition = tuple[str, Node]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,9 @@ class Link:
 Chain = list[Link]
 
 
-def chains_of(lines: Sequence[Line | None]) -> list[Chain]:
+def chains_of(
+    lines: Sequence[Line | None], suppositions: Sequence[Supposition | None]
+) -> list[Chain]:
     """Lines count from 1. None is an unreadable line, across which nothing is linked."""
     chains: list[Chain] = []
     open_ends: list[tuple[Chain, Node]] = []
@@ -61,8 +65,7 @@ def chains_of(lines: Sequence[Line | None]) -> list[Chain]:
         if line is None:
             open_ends.clear()
         sides = [side for side in line or () if not side.supposed]
-        supposed = [side.node for side in line or () if side.supposed]
-        supposing = (supposed[0], supposed[1]) if supposed else supposing
+        supposing = suppositions[number - 1] or supposing
         for side in sides:
             if side.relation and len(open_ends) > side.passes_over:
                 chain, latest = open_ends.pop(-1 - side.passes_over)

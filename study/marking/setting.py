@@ -10,6 +10,7 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from study.marking.sampling import Interval, Values, spread
+from study.marking.script import Supposition
 from study.marking.table import Table, TaskError, authored, check_known
 from study.notation.arithmetic import Real, real
 from study.notation.indices import Index, bind, free_indices, indices_of, instance, places
@@ -28,7 +29,7 @@ WORLD_KEYS = (
     "indices draw example define vary keep same response mean variance support density "
     "parameters maximum"
 )
-NOTATION_KEYS = "names shown labels function_like arguments aliases operators settable set_to"
+NOTATION_KEYS = "names shown labels function_like arguments aliases operators settable set_to cases"
 
 # New values for drawn symbols: those of one step are worked out together.
 Case = Sequence[Mapping[str, Node]]
@@ -70,6 +71,8 @@ class Setting:
     # What a learner may give a value to for the moment, and the values other than numbers.
     settable: tuple[str, ...]
     set_to: tuple[Node, ...]
+    # Words, such as "saturated", that put a value in without an equation.
+    cases: Mapping[str, Supposition]
 
     @staticmethod
     def from_table(task: Table) -> Setting:
@@ -101,6 +104,7 @@ class Setting:
             maximum=[for_each(name, maximum.formula(name, own), own) for name in maximum.data],
             settable=notation.words("settable"),
             set_to=notation.formulas("set_to", vocabulary),
+            cases=dict(_cases(notation.table("cases"), vocabulary)),
         )
 
     def is_drawn(self, name: str) -> bool:
@@ -222,6 +226,15 @@ def _learners_vocabulary(notation: Table, own: Vocabulary, known: set[str]) -> V
         operators=frozenset(operators),
         indices=own.indices,
     )
+
+
+def _cases(table: Table, vocabulary: Vocabulary) -> Iterator[tuple[str, Supposition]]:
+    for word, key in table.each():
+        match table.equation(key, vocabulary):
+            case Symbol(name), value:
+                yield word, (name, value)
+            case _:
+                raise TaskError(key, "should give a symbol a value")
 
 
 def _definitions(define: Table, own: Vocabulary) -> dict[str, Definition]:

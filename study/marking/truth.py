@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, cast
+from typing import Literal
 
 from study.marking.sampling import contrast, symbols_among, values_tex
-from study.marking.script import CONSTANT, NOUGHT, Link
+from study.marking.script import CONSTANT, HAT, NOUGHT, Link
 from study.marking.setting import Case, Setting, for_each
 from study.notation.arithmetic import ZERO, Real, TooLarge, Undefined, close, divide
 from study.notation.indices import Place
@@ -91,10 +91,11 @@ class Judge:
         return (self._moved_to(self.points[0], link, case) for case in self._special_cases(link))
 
     def _special_cases(self, link: Link) -> Iterator[SpecialCase]:
-        if link.supposing:
+        has_hat = any(HAT in name for name in link.names)
+        # A value put in for the mean says nothing about its estimate.
+        if link.supposing and (HAT in link.supposing[0] or not has_hat):
             yield "supposed"
         # A formula must hold everywhere: a score with the wrong sign is zero at the maximum too.
-        has_hat = any("_hat" in name for name in link.names)
         if self.setting.maximum and (has_hat or not link.is_formula):
             yield "maximum"
 
@@ -104,16 +105,18 @@ class Judge:
 
     def _is_emptied(self, link: Link) -> bool:
         """With mu = y put in, every multiple of the deviance is zero and so they all agree."""
-        value = self._moved_to(self.points[0], link, "supposed").remembered(link.left)
-        return NOUGHT not in link.sides and close(value, ZERO)
+        points = (self._moved_to(point, link, "supposed") for point in self.points)
+        return NOUGHT not in link.sides and all(
+            close(p.remembered(link.left), ZERO) for p in points
+        )
 
     def _moved_to(self, point: WorldPoint, link: Link, case: SpecialCase) -> WorldPoint:
         supposing = link.supposing if case == "supposed" else None
         if (point, supposing) not in self._moved:
             steps: Case = self.setting.maximum
             if supposing:
-                name = cast(Symbol, supposing[0]).name.replace("_hat", "")
-                steps = [for_each(name, supposing[1], self.setting.vocabulary)]
+                name, value = supposing
+                steps = [for_each(name.replace(HAT, ""), value, self.setting.vocabulary)]
             moved = point
             for step in steps:
                 try:

@@ -67,33 +67,38 @@ def power(base: Real, exponent: Real) -> Real:
         if exponent < 0:
             raise Undefined
         return ZERO if exponent else ONE
-    size = abs(_context.mag(base))
+    size = max(1, abs(_context.mag(base)))
     if exponent == TWO and 2 * size <= LARGEST_ARGUMENT:
         return base * base
-    _check_size(exponent * max(1, size))
+    _check_size(exponent * size)
     if close(exponent, whole := _context.nint(exponent), ZERO):
         return base ** int(whole)
     return _exp(exponent * _log(base))
 
 
 def _check_size(argument: Real) -> None:
-    if abs(argument) > LARGEST_ARGUMENT:
+    if abs(float(argument)) > LARGEST_ARGUMENT:
         raise TooLarge
+
+
+@lru_cache(maxsize=512)
+def _worked_out(function: str, argument: object) -> Real:
+    """Two formulas for one thing mostly hold the same logarithms and gamma functions."""
+    with _tables:
+        return getattr(_context, function)(_context.make_mpf(argument))
 
 
 def _exp(x: Real) -> Real:
     _check_size(x)
-    with _tables:
-        return _context.exp(x)
+    return _worked_out("exp", exact(x))
 
 
 def _log(x: Real, base: Real | None = None) -> Real:
     if base is not None:
         return divide(_log(x), _log(base))
-    if x <= 0:
+    if x <= ZERO:
         raise Undefined
-    with _tables:
-        return _context.ln(x)
+    return _worked_out("ln", exact(x))
 
 
 def _sqrt(x: Real) -> Real:
@@ -106,8 +111,7 @@ def _gamma(x: Real) -> Real:
     _check_size(x)
     if x < ABSOLUTE_TOLERANCE and close(x, _context.nint(x)):
         raise Undefined
-    with _tables:
-        return _context.gamma(x)
+    return _worked_out("gamma", exact(x))
 
 
 def _choose(n: Real, k: Real) -> Real:

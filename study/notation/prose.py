@@ -31,7 +31,7 @@ CONNECTING = IMPLYING | _words(
     into is are was be on to the an this that it its which when while using use have has get give
     take note recall know see find show next first again too logs both all each yields becomes means
     holds must always only given after via due step mle no our one two any up do does can may will
-    need want term form mean zero case same way rule pdf pmf mgf required says shows tells
+    need want term form mean zero case same way rule pdf pmf mgf required says shows tells max min
     כנדרש מש''ל כאשר נגדיר נסמן נציב נקבל וגם אבל כי עם ו ו- עבור לכל לפי הוא היא אם"""
 )
 # These do something to the formula beside them, which would be misread without them.
@@ -40,7 +40,7 @@ OPERATING = _words(
     inverse של כפול חלקי ועוד פחות מינוס בריבוע שורש לוג"""
 )
 SHORTEST_UNLISTED_WORD = 3
-NEAR_MISS = 0.75
+NEAR_MISS, NEAR_MISS_IF_SHORT = 0.75, 0.66
 
 # Phrases whose last word would otherwise be taken for maths.
 PHRASE = (
@@ -99,7 +99,8 @@ def is_near_miss(word: str, vocabulary: Vocabulary) -> bool:
     known = (*vocabulary.names, *WORDS, *GREEK, *OPERATING, "const", "sum", "prod")
     names = [name for name in known if abs(len(name) - len(word)) <= 1]
     is_shuffled = sorted(word.lower()) in map(sorted, names)
-    is_close = bool(get_close_matches(word.lower(), names, 1, NEAR_MISS))
+    likeness = NEAR_MISS if len(word) > SHORTEST_UNLISTED_WORD else NEAR_MISS_IF_SHORT
+    is_close = bool(get_close_matches(word.lower(), names, 1, likeness))
     return len(word) > 2 and (is_shuffled or is_close)
 
 
@@ -136,7 +137,8 @@ def _spans(text: str, vocabulary: Vocabulary) -> Iterator[tuple[str, int, int]]:
     masked = outline(TOTAL.sub(lambda total: _masked(total[0]), text))
     end, in_words = 0, False
     for match in PIECE.finditer(masked):
-        has_gap = bool(masked[end : match.start()].strip())
+        gap = masked[end : match.start()].strip()
+        has_gap = bool(gap) and not (in_words and match["word"] and gap in ("/", "-"))
         if match["word"]:
             count = _token_count(match[0], vocabulary)
             # Among words, "fact" or "term" is one more word, even if its letters are all symbols.
