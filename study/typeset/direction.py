@@ -53,6 +53,8 @@ def write_block(block: Element, rtl: bool) -> str:
         # The box that scrolls takes the direction too, or it would open on the last column.
         box = {"class": "table", "tabindex": "0"} | direction
         return _tag("div", box, _tag("table", block.attrib, write_inside(block, own_rtl)))
+    if block.tag == "pre":
+        direction["tabindex"] = "0"  # it may scroll, which the keyboard must be able to do too
     return _tag(block.tag, block.attrib | direction, write_inside(block, own_rtl))
 
 

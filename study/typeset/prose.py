@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
 from markupsafe import Markup
@@ -91,7 +91,9 @@ def _parse(markdown: str, lang: str) -> tuple[Element, list[Formula]]:
     tree = ElementTree.fromstring(f"<div>{html}</div>")
     _number_headings(tree)
     _fold_derivations(tree)
-    return tree, [place.formula for place in found]
+    formulas = [place.formula for place in found]
+    _name_formula_headers(tree, formulas)
+    return tree, formulas
 
 
 def _converter(lang: str) -> Markdown:
@@ -129,3 +131,16 @@ def _fold_derivations(tree: Element) -> None:
     """A `!!! try` box shows only its title until the reader opens it."""
     for box in tree.findall(".//div[@class='admonition try']"):
         box.tag, box[0].tag = "details", "summary"
+
+
+def _name_formula_headers(tree: Element, formulas: Sequence[Formula]) -> None:
+    """A screen reader names each cell by its header's text, and a bare formula has none."""
+    spoken = {
+        _code_point(number, formula): re.sub(r"[\\{}]", " ", formula.tex)
+        for number, formula in enumerate(formulas)
+    }
+    for header in tree.iter("th"):
+        if header.text and not len(header) and not any(map(str.isalnum, header.text)):
+            name = " ".join(header.text.translate(spoken).split())
+            SubElement(header, "span", {"role": "math", "aria-label": name}).text = header.text
+            header.text = ""

@@ -38,8 +38,6 @@ PROSE = """() => {
 
 
 def violations(page):
-    # Typeset maths is thousands of nodes of no interest to axe; its MathML is what is read out.
-    page.evaluate("document.querySelectorAll('mjx-math').forEach((m) => m.replaceChildren())")
     page.evaluate(AXE_SCRIPT)
     found = page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")["violations"]
     return [(each["id"], each["nodes"][0]["html"][:200]) for each in found]
