@@ -1,7 +1,11 @@
 // Makes a derivation's boxes behave like the lines of one editor.
 import { edited, on } from "./dom.js";
+import { ask } from "./server.js";
 
+const LINE_BREAK = /[\r\n\v\u2028\u2029]/;
 const boxOf = (row) => row?.querySelector("input");
+const isFixed = (element) => element.closest("[data-fixed]"); // a model answer with blanks
+const check = (form) => form.requestSubmit(form.querySelector("[value=check]"));
 
 /** @param {HTMLElement} list */
 function renumber(list) {
@@ -22,6 +26,7 @@ function addAfter(row, text) {
 /** @param {HTMLElement} list @param {string[]} texts */
 export function setLines(list, texts) {
   const old = [...list.children];
+  if (isFixed(list)) return old.forEach((row, index) => (boxOf(row).value = texts[index] ?? ""));
   texts.reduce(addAfter, old.at(-1));
   for (const row of old) row.remove();
   renumber(list);
@@ -30,14 +35,15 @@ export function setLines(list, texts) {
 on("keydown", ".lines input", (event, box) => {
   if (event.isComposing) return;
   const row = box.closest("li");
-  const [above, below] = [boxOf(row.previousElementSibling), boxOf(row.nextElementSibling)];
+  const boxes = [...row.parentElement.querySelectorAll("input")].filter((each) => each === box || !each.readOnly);
+  const [above, below] = [boxes[boxes.indexOf(box) - 1], boxes[boxes.indexOf(box) + 1]];
   let next;
   if (event.key === "Enter") {
     // Shift makes room for a step between two lines.
-    const needsRow = event.shiftKey || (!below && box.value.trim());
+    const needsRow = !isFixed(box) && (event.shiftKey || (!below && box.value.trim()));
     next = needsRow ? boxOf(addAfter(row, "")) : (below ?? box);
-    box.form.requestSubmit(box.form.querySelector("[value=check]"));
-  } else if (event.key === "Backspace" && !box.value && !event.repeat && (above ?? below)) {
+    check(box.form);
+  } else if (event.key === "Backspace" && !box.value && !event.repeat && !isFixed(box) && (above ?? below)) {
     next = above ?? below;
     row.remove();
     edited(next);
@@ -51,25 +57,17 @@ on("keydown", ".lines input", (event, box) => {
   next.setSelectionRange(next.value.length, next.value.length);
 });
 
-on("paste", ".lines input", (event, box) => {
-  const [first, ...rest] = event.clipboardData.getData("text").trim().split(/\r\n|[\r\n\v]/);
-  if (!rest.length) return;
+on("paste", ".lines input", async (event, box) => {
+  const block = event.clipboardData.getData("text").trim();
+  if (!LINE_BREAK.test(block) || isFixed(box)) return;
   event.preventDefault();
+  // The server joins up an expression that a word processor broke across lines.
+  const { fragment } = await ask(`${box.form.action}/split`, new URLSearchParams({ block }));
+  if (!fragment) return;
+  const [first = "", ...rest] = [...fragment.children].map((line) => line.textContent);
   box.setRangeText(first, box.selectionStart, box.selectionEnd, "end");
   boxOf(rest.reduce(addAfter, box.closest("li"))).focus();
   renumber(box.closest(".lines"));
   edited(box);
-});
-
-/** The box last used in each form, which the symbol buttons write into. */
-const lastUsed = new WeakMap();
-on("focusin", ".lines input", (_, box) => lastUsed.set(box.form, box));
-
-on("click", "[data-insert]", (_, button) => {
-  const used = lastUsed.get(button.form);
-  const box = used?.isConnected ? used : button.form.querySelector(".lines li:last-child input");
-  const gap = /\w$/.test(box.value.slice(0, box.selectionStart)) ? " " : "";
-  box.setRangeText(gap + button.dataset.insert, box.selectionStart, box.selectionEnd, "end");
-  box.focus();
-  edited(box);
+  check(box.form);
 });

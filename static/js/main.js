@@ -4,6 +4,7 @@ import "./place.js";
 import "./reference.js";
 import "./drill.js";
 import "./lines.js";
+import "./palette.js";
 import "./work.js";
 import "./in-place.js";
 import "./figures.js";

@@ -14,7 +14,7 @@ from study.course.text import ContentError, Text
 from study.exercises import Question
 from study.files import LANGUAGES
 from study.marking import DerivationTask, check_task
-from study.marking.parts import NumberPart
+from study.marking.parts import ChoicePart
 from study.typeset import TexError, find_formulas, typed_formula
 
 SEEDS = range(6)  # enough to take each branch of an exercise's text
@@ -135,10 +135,10 @@ def _needed_blocks(question: Question) -> list[str]:
     names = ["question", "solution"]
     for part in question.parts:
         names += [f"part {part.id}", f"hint {part.id}"]
-        if isinstance(part, NumberPart):
-            names += [f"slip {slip}" for slip in part.slips]
-        else:
+        if isinstance(part, ChoicePart):
             names += [f"option {option}" for option in part.options]
+        else:
+            names += [f"slip {slip}" for slip in part.slips]
     return names
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 
 from study.learner.database import Records
 from study.learner.tables import attempts, submissions
@@ -15,7 +15,7 @@ Answers = dict[str, str]
 
 @dataclass(frozen=True)
 class TaskKey:
-    kind: Literal["derivation", "exercise"]
+    kind: Literal["derivation", "guided", "exercise"]
     task_id: str
     seed: int = 0
 
@@ -27,6 +27,14 @@ class Attempt:
     checked: Answers = field(default_factory=dict)  # the latest submission
     hints: int = 0
     solution_seen: bool = False
+    self_marked: bool = False  # the latest submission
+
+
+@dataclass(frozen=True)
+class Score:
+    marks: int
+    out_of: int
+    self_marked: bool = False  # claimed against the model answer, not found by the checker
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,7 @@ class Standing:
     key: TaskKey
     best_marks: int | None
     out_of: int | None
+    checker_marks: int | None  # the best that was not self-marked
 
     @property
     def complete(self) -> bool:
@@ -46,8 +55,8 @@ def load_attempt(records: Records, key: TaskKey) -> Attempt | None:
     row = records.connection.execute(select(attempts).filter_by(**_row_key(records, key))).first()
     if not row:
         return None
-    _, checked = _latest_submission(records, row.id)
-    return Attempt(row.numbers, row.draft, checked, row.hints, row.solution_seen)
+    _, checked, self_marked = _latest_submission(records, row.id)
+    return Attempt(row.numbers, row.draft, checked, row.hints, row.solution_seen, self_marked)
 
 
 def save_attempt(records: Records, key: TaskKey, attempt: Attempt, now: datetime) -> None:
@@ -63,20 +72,19 @@ def save_attempt(records: Records, key: TaskKey, attempt: Attempt, now: datetime
         execute(attempts.insert(), row_key | values | {"numbers": attempt.numbers})
 
 
-def submit(records: Records, key: TaskKey, marks: int, out_of: int, now: datetime) -> None:
+def submit(records: Records, key: TaskKey, score: Score, now: datetime) -> None:
     """Log the saved draft as checked. Checking the same answers again is not a further try."""
     row = records.connection.execute(select(attempts).filter_by(**_row_key(records, key))).one()
-    count, checked = _latest_submission(records, row.id)
-    if row.draft != checked:
+    count, checked, self_marked = _latest_submission(records, row.id)
+    if row.draft != checked or (score.self_marked and not self_marked):
         records.connection.execute(
             submissions.insert().values(
                 learner_id=records.learner_id,
                 attempt_id=row.id,
                 number=count + 1,
                 answers=row.draft,
-                marks=marks,
-                out_of=out_of,
-                helped=row.hints > 0 or row.solution_seen,
+                **asdict(score),
+                helped=row.hints > 0 or row.solution_seen or key.kind == "guided",
                 made_at=now,
             )
         )
@@ -84,7 +92,8 @@ def submit(records: Records, key: TaskKey, marks: int, out_of: int, now: datetim
 
 def load_standings(records: Records) -> list[Standing]:
     """Every attempt, the one last worked on first."""
-    best = func.max(submissions.c.marks), func.max(submissions.c.out_of)
+    by_checker = case((~submissions.c.self_marked, submissions.c.marks))
+    best = func.max(submissions.c.marks), func.max(submissions.c.out_of), func.max(by_checker)
     query = (
         select(attempts.c.kind, attempts.c.task_id, attempts.c.seed, *best)
         .select_from(attempts.outerjoin(submissions, submissions.c.attempt_id == attempts.c.id))
@@ -93,8 +102,8 @@ def load_standings(records: Records) -> list[Standing]:
         .order_by(attempts.c.updated_at.desc())
     )
     return [
-        Standing(TaskKey(kind, task_id, seed), marks, out_of)
-        for kind, task_id, seed, marks, out_of in records.connection.execute(query)
+        Standing(TaskKey(kind, task_id, seed), *marks)
+        for kind, task_id, seed, *marks in records.connection.execute(query)
     ]
 
 
@@ -102,7 +111,7 @@ def _row_key(records: Records, key: TaskKey) -> dict[str, Any]:
     return asdict(key) | {"learner_id": records.learner_id}
 
 
-def _latest_submission(records: Records, attempt_id: int) -> tuple[int, Answers]:
+def _latest_submission(records: Records, attempt_id: int) -> tuple[int, Answers, bool]:
     query = select(submissions).filter_by(attempt_id=attempt_id)
     row = records.connection.execute(query.order_by(submissions.c.number.desc()).limit(1)).first()
-    return (row.number, row.answers) if row else (0, {})
+    return (row.number, row.answers, row.self_marked) if row else (0, {}, False)

@@ -112,6 +112,7 @@ submissions = Table(
     Column("answers", JSON, nullable=False),
     Column("marks", Integer, nullable=False),
     Column("out_of", Integer, nullable=False),
+    Column("self_marked", Boolean, nullable=False),
     Column("helped", Boolean, nullable=False),
     Column("made_at", Instant, nullable=False),
 )

@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from study.marking import Reason, Tex, TypedNumber, Unreadable, mark_number, read_number
+from study.marking import (
+    Reason,
+    Tex,
+    TypedNumber,
+    Unreadable,
+    compare_formulas,
+    mark_number,
+    read_number,
+)
+from study.marking.answer_box import split_working
+from study.notation.parser import formula_readings
+from study.notation.tex import to_tex
+from study.notation.vocabulary import Vocabulary
 
 # The value of each earlier part, by its id: the learner's own where they gave one.
 Earlier = Mapping[str, float]
@@ -25,6 +37,15 @@ class NumberPart:
 
 
 @dataclass(frozen=True)
+class FormulaPart:
+    id: str
+    marks: int
+    answer: str
+    symbols: Mapping[str, str]  # those that the answer may use, each with its domain
+    slips: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class ChoicePart:
     id: str
     marks: int
@@ -33,7 +54,7 @@ class ChoicePart:
     routes: Sequence[Callable[[Earlier], str]] = ()
 
 
-Part = NumberPart | ChoicePart
+Part = NumberPart | FormulaPart | ChoicePart
 
 
 @dataclass(frozen=True)
@@ -44,9 +65,21 @@ class MarkedPart:
     reason: Reason | None = None
 
 
+def formula_tex(text: str, symbols: Mapping[str, str]) -> Tex:
+    """A typed formula as it is read, without its label. Raises `Unreadable`."""
+    return to_tex(formula_readings(split_working(text)[-1], Vocabulary(tuple(symbols)))[0])
+
+
+def symbols_of(parts: Sequence[Part]) -> dict[str, Tex]:
+    formulas = [part for part in parts if isinstance(part, FormulaPart)]
+    return {name: formula_tex(name, part.symbols) for part in formulas for name in part.symbols}
+
+
 def read_as(part: Part, text: str) -> Tex | None:
     """How a box's text is understood, to show back while it is typed."""
     try:
+        if isinstance(part, FormulaPart):
+            return formula_tex(text, part.symbols)
         return read_number(text).tex if isinstance(part, NumberPart) else None
     except Unreadable:
         return None
@@ -62,7 +95,9 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, M
         if isinstance(part, ChoicePart):
             if text in part.options:
                 marked[part.id] = _mark_choice(part, text, earlier)
-        elif text:
+        elif text and isinstance(part, FormulaPart):
+            marked[part.id] = _mark_formula(part, text)
+        elif text and isinstance(part, NumberPart):
             try:
                 typed = read_number(text)
             except Unreadable as error:
@@ -80,6 +115,18 @@ def _mark_choice(part: ChoicePart, choice: str, earlier: Earlier) -> MarkedPart:
     if any(route(earlier) == choice for route in part.routes):
         return MarkedPart("follows", part.marks)
     return MarkedPart("wrong")
+
+
+def _mark_formula(part: FormulaPart, text: str) -> MarkedPart:
+    comparison = compare_formulas(part.answer, text, part.symbols)
+    if comparison.verdict == "equal":
+        return MarkedPart("right", part.marks)
+    if comparison.verdict == "unreadable":
+        return MarkedPart("unreadable", reason=comparison.reason)
+    for slip, formula in part.slips.items():
+        if compare_formulas(formula, text, part.symbols).verdict == "equal":
+            return MarkedPart("wrong", slip=slip)
+    return MarkedPart("wrong", reason=comparison.reason)
 
 
 def _mark_typed(

@@ -1,24 +1,26 @@
-"""A "show that" task, typed and marked line by line."""
+"""A "show that" task, typed and marked line by line: freely, or into the model answer's blanks."""
 
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import zip_longest
 
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from study.learner.attempts import Answers, Attempt, TaskKey
+from study.learner.attempts import Answers, Attempt, Score, TaskKey
 from study.marking import (
+    MAX_LINES,
     DerivationTask,
     MarkedDerivation,
     MarkedLine,
     Tex,
     Unreadable,
     mark_derivation,
+    mark_guided,
     preview_line,
+    split_block,
 )
-from study.marking.derivations import MAX_LINES
 from study.web.context import course, wants_fragment
-from study.web.work import after_saving, save_work, stored_attempt
+from study.web.work import after_saving, pressed_button, save_work, stored_attempt
 
 blueprint = Blueprint("derivations", __name__, url_prefix="/derivations/<task_id>")
 
@@ -28,56 +30,92 @@ class Row:
     text: str = ""
     tex: Tex | None = None
     mark: MarkedLine | None = None
+    given: bool = False
+
+
+@dataclass(frozen=True)
+class Script:
+    task: DerivationTask
+    guided: bool
+
+    @property
+    def key(self) -> TaskKey:
+        return TaskKey("guided" if self.guided else "derivation", self.task.id)
+
+    def lines(self, answers: Answers) -> list[str]:
+        typed = answers["lines"].split("\n") if answers.get("lines") else []
+        if not self.guided:
+            return typed
+        steps = zip_longest(self.task.guided, typed[: len(self.task.guided)])
+        return [line if step.blank and line else step.text for step, line in steps]
+
+    def mark(self, answers: Answers) -> MarkedDerivation:
+        return (mark_guided if self.guided else mark_derivation)(self.task, self.lines(answers))
+
+    def rows(self, attempt: Attempt, result: MarkedDerivation) -> list[Row]:
+        """The script is marked afresh on each edit, but a line shows its mark only once entered."""
+        entered, rows = set(self.lines(attempt.checked)), []
+        marked = zip(self.lines(attempt.draft), result.lines, strict=True)
+        for number, (text, mark) in enumerate(marked):
+            given = self.guided and not self.task.guided[number].blank
+            tex = mark.tex or (_preview(self.task, text) if number < MAX_LINES else None)
+            rows.append(Row(text, tex, mark if text in entered and not given else None, given))
+        return rows if self.guided else [*rows, Row()]
 
 
 @blueprint.get("")
-def derivation(task_id: str) -> str:
-    task = _find(task_id)
-    attempt = stored_attempt(TaskKey("derivation", task.id)) or Attempt()
-    draft, checked = _lines(attempt.draft), _lines(attempt.checked)
-    result = mark_derivation(task, checked)
-    # A mark stands until its line, or one above it, is edited.
-    side_by_side = zip(draft, checked, result.lines, strict=False)
-    same = takewhile(lambda each: each[0] == each[1], side_by_side)
-    rows = [Row(text, mark.tex, mark) for text, _, mark in same]
-    rows += [Row(text, _preview(task, text)) for text in draft[len(rows) : MAX_LINES]]
-    rows += [Row(text) for text in draft[len(rows) :]]
+@blueprint.get("/guided", endpoint="guided", defaults={"guided": True})
+def derivation(task_id: str, guided: bool = False) -> str:
+    script = _find(task_id, guided)
+    attempt = stored_attempt(script.key) or Attempt()
+    return _render(script, attempt, script.mark(attempt.draft))
+
+
+@blueprint.post("")
+@blueprint.post("/guided", endpoint="save_guided", defaults={"guided": True})
+def save(task_id: str, guided: bool = False) -> ResponseReturnValue:
+    script, action = _find(task_id, guided), pressed_button()
+    before = stored_attempt(script.key) or Attempt()
+    draft = {"lines": "\n".join(request.form.getlist("line")).rstrip()}
+    result, out_of = script.mark(draft), script.task.marks
+    score = Score(result.marks, out_of)
+    if action == "claim" and result.claimable and before.solution_seen:
+        score = Score(out_of, out_of, self_marked=True)
+    hints = _next_hint(script.task, result, before) if action == "hint" else 0
+    attempt = save_work(script.key, before, draft, score, hints)
+    return after_saving(lambda: _render(script, attempt, result))
+
+
+@blueprint.post("/split")
+def split(task_id: str) -> str:
+    """The lines of a pasted block."""
+    return render_template("parts/pasted.html", lines=split_block(request.form["block"]))
+
+
+def _render(script: Script, attempt: Attempt, result: MarkedDerivation) -> str:
+    task = script.task
+    model_answer = task.model_answer if attempt.solution_seen else []
     return render_template(
         "parts/derivation.html" if wants_fragment() else "derivation.html",
         task=task,
+        guided=script.guided,
         section=course().section_of(task.passage),
         attempt=attempt,
-        rows=[*rows, Row()],
+        rows=script.rows(attempt, result),
         result=result,
-        up_to_date=bool(draft) and draft == checked,
+        up_to_date=bool(attempt.draft.get("lines")) and attempt.draft == attempt.checked,
         next_hint=_next_hint(task, result, attempt),
         model_answer=[
-            Row(text, _preview(task, text)) for text in task.model_answer if attempt.solution_seen
+            Row(text, line.tex)
+            for text, line in zip(
+                model_answer, mark_derivation(task, model_answer).lines, strict=True
+            )
         ],
     )
 
 
-@blueprint.post("")
-def save(task_id: str) -> ResponseReturnValue:
-    task = _find(task_id)
-    key = TaskKey("derivation", task.id)
-    attempt = stored_attempt(key) or Attempt()
-    draft = {"lines": "\n".join(request.form.getlist("line")).rstrip()}
-    hints = 0
-    if request.form.get("do") == "hint":
-        hints = _next_hint(task, mark_derivation(task, _lines(attempt.checked)), attempt) or 0
-    save_work(
-        key, attempt, draft, lambda: (mark_derivation(task, _lines(draft)).marks, task.marks), hints
-    )
-    return after_saving(lambda: derivation(task_id))
-
-
-def _find(task_id: str) -> DerivationTask:
-    return course().derivations.get(task_id) or abort(404)
-
-
-def _lines(answers: Answers) -> list[str]:
-    return answers["lines"].split("\n") if answers.get("lines") else []
+def _find(task_id: str, guided: bool) -> Script:
+    return Script(course().derivations.get(task_id) or abort(404), guided)
 
 
 def _preview(task: DerivationTask, text: str) -> Tex | None:
@@ -87,8 +125,8 @@ def _preview(task: DerivationTask, text: str) -> Tex | None:
         return None
 
 
-def _next_hint(task: DerivationTask, result: MarkedDerivation, attempt: Attempt) -> int | None:
-    """The number, from 1, of the first milestone that is neither earned nor hinted at yet."""
+def _next_hint(task: DerivationTask, result: MarkedDerivation, attempt: Attempt) -> int:
+    """The number, from 1, of the first milestone neither earned nor hinted at; 0 if none is left."""
     earned = {each.milestone.id for each in result.milestones if each.earned}
     waiting = (n for n, step in enumerate(task.milestones, 1) if step.id not in earned)
-    return next((number for number in waiting if number > attempt.hints), None)
+    return next((number for number in waiting if number > attempt.hints), 0)

@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 from study.course import Exercise, Text
 from study.course.filling import fill
 from study.exercises import Numbers, Question
-from study.learner.attempts import Attempt, TaskKey
-from study.marking.parts import mark_parts, read_as
+from study.learner.attempts import Attempt, Score, TaskKey
+from study.marking.parts import mark_parts, read_as, symbols_of
 from study.web.context import course, wants_fragment
 from study.web.work import after_saving, save_work, stored_attempt
 
@@ -65,6 +65,7 @@ def exercise(exercise_id: str, seed: int) -> str:
         posed=this,
         section=course().sections[found.section],
         attempt=attempt,
+        symbols=symbols_of(parts),
         readings={part.id: read_as(part, attempt.draft.get(part.id, "")) for part in parts},
         # A mark stands until its box is edited.
         marked={i: marked[i] for i in marked if attempt.draft.get(i) == attempt.checked[i]},
@@ -77,11 +78,8 @@ def save(exercise_id: str, seed: int) -> ResponseReturnValue:
     this = posed(_find(exercise_id), seed, stored_attempt(key))
     parts = this.question.parts
     draft = {part.id: request.form[part.id] for part in parts if request.form.get(part.id)}
-
-    def score() -> tuple[int, int]:
-        return sum(part.marks for part in mark_parts(parts, draft).values()), this.question.marks
-
-    save_work(key, Attempt(this.numbers), draft, score)
+    marks = sum(part.marks for part in mark_parts(parts, draft).values())
+    save_work(key, Attempt(this.numbers), draft, Score(marks, this.question.marks))
     return after_saving(lambda: exercise(exercise_id, seed))
 
 

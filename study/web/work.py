@@ -6,7 +6,15 @@ from dataclasses import replace
 from flask import abort, redirect, request
 from flask.typing import ResponseReturnValue
 
-from study.learner.attempts import Answers, Attempt, TaskKey, load_attempt, save_attempt, submit
+from study.learner.attempts import (
+    Answers,
+    Attempt,
+    Score,
+    TaskKey,
+    load_attempt,
+    save_attempt,
+    submit,
+)
 from study.web.context import now, transaction, wants_fragment
 
 
@@ -15,19 +23,18 @@ def stored_attempt(key: TaskKey) -> Attempt | None:
         return load_attempt(records, key)
 
 
-def save_work(
-    key: TaskKey,
-    attempt: Attempt,
-    draft: Answers,
-    score: Callable[[], tuple[int, int]],
-    hints: int = 0,
-) -> None:
-    """Keep what was typed, then do what the pressed button asks. `score` gives marks and total."""
+def pressed_button() -> str:
     action = request.form.get("do", "check")
-    if action not in ("draft", "check", "hint", "solution"):
-        abort(400)
+    return action if action in ("draft", "check", "claim", "hint", "solution") else abort(400)
+
+
+def save_work(
+    key: TaskKey, fresh: Attempt, draft: Answers, score: Score, hints: int = 0
+) -> Attempt:
+    """Keep what was typed, then do what the button asks. `fresh` is used if nothing is stored."""
+    action = pressed_button()
     with transaction(write=True) as records:
-        attempt = load_attempt(records, key) or attempt
+        attempt = load_attempt(records, key) or fresh
         attempt = replace(
             attempt,
             draft=draft,
@@ -35,8 +42,9 @@ def save_work(
             solution_seen=attempt.solution_seen or action == "solution",
         )
         save_attempt(records, key, attempt, now())
-        if action == "check":
-            submit(records, key, *score(), now())
+        if action in ("check", "claim"):
+            submit(records, key, score, now())
+        return load_attempt(records, key) or attempt
 
 
 def after_saving(view: Callable[[], str]) -> ResponseReturnValue:

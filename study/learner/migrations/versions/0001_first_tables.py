@@ -75,6 +75,7 @@ def upgrade() -> None:
         sa.Column("answers", sa.JSON, nullable=False),
         sa.Column("marks", sa.Integer, nullable=False),
         sa.Column("out_of", sa.Integer, nullable=False),
+        sa.Column("self_marked", sa.Boolean, nullable=False),
         sa.Column("helped", sa.Boolean, nullable=False),
         sa.Column("made_at", sa.DateTime, nullable=False),
         sa.PrimaryKeyConstraint("attempt_id", "number", name="pk_submissions"),
