@@ -9,12 +9,12 @@ from typing import Literal
 from study.marking.sampling import contrast, symbols_among, values_tex
 from study.marking.script import CONSTANT, HAT, NOUGHT, Link
 from study.marking.setting import Case, Setting, for_each
-from study.notation.arithmetic import ZERO, Real, TooLarge, Undefined, close, divide
-from study.notation.indices import Place
+from study.notation.arithmetic import ZERO, Real, TooLarge, Undefined, close, divide, real
+from study.notation.indices import Place, free_indices
 from study.notation.limits import Work
 from study.notation.reason import Reason, Tex
 from study.notation.tex import to_tex
-from study.notation.tree import Node, Quantity, Symbol, children, names_in
+from study.notation.tree import Node, Quantity, children, names_in
 from study.notation.world import Undecidable, World, WorldPoint
 
 Status = Literal["true", "false", "unreadable", "unchecked"]
@@ -166,6 +166,8 @@ class Judge:
 
     def _circumstances(self, point: WorldPoint, *sides: Node) -> Tex:
         """The values with which a learner can work both sides out by hand, if they are few."""
+        letters = frozenset[str]().union(*map(free_indices, sides))
+        place = symbols_among({letter: real(at) for letter, at in point.place.items()}, letters)
         sides = tuple(map(point.bound, sides))
         written = {
             quantity: value
@@ -174,9 +176,12 @@ class Judge:
             if quantity not in sides and (value := value_at(quantity, point)) is not None
         }
         inputs = frozenset[str]().union(*map(self.world.inputs, sides))
-        behind = symbols_among(point.values, inputs & self.setting.visible)
+        # The values behind a quantity are of no use if its formula is the author's secret.
+        is_open = inputs <= self.setting.visible
+        behind = symbols_among(point.values, inputs) if is_open else {}
         few = (shown for shown in (behind | written, written) if len(shown) <= MOST_VALUES_SHOWN)
-        return values_tex(next(few, {}))
+        shown = next(few, {})
+        return values_tex(place | shown if shown else {})
 
 
 def _sides(link: Link) -> dict[str, Tex]:

@@ -163,7 +163,7 @@ def _is_prose(before: _Piece, run: _Piece, after: _Piece, vocabulary: Vocabulary
     words = run.text.lower().split()
     first, last = words[0], words[-1]
     left, right = (piece.text if piece.kind == "maths" else "" for piece in (before, after))
-    if re.search(r"[-+*/^=<>_]$", left) or re.match(r"[+*/^]|- ", right):
+    if re.search(r"[-+*/^=<>_]$", left) or re.match(r"[*/^]|[-+] ", right):
         return False
     if RELATION.match(right) and (last not in CONNECTING or is_maths(last, vocabulary)):
         return False

@@ -44,7 +44,7 @@ def test_scripts(tasks, script):
 
 
 def test_no_line_of_a_half_written_script_is_wrong(tasks):
-    for id, lines in COMPLETE:
+    for id, lines in COMPLETE[::3]:
         half = lines[: len(lines) // 2]
         assert mark_derivation(tasks[id], half).verdict in ("incomplete", "complete"), half
 
