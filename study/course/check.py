@@ -14,7 +14,7 @@ from study.course.text import ContentError, Text
 from study.exercises import Question
 from study.files import LANGUAGES
 from study.marking import DerivationTask, check_task
-from study.marking.parts import ChoicePart
+from study.marking.parts import ChoicePart, NumberPart
 from study.typeset import TexError, find_formulas, typed_formula
 
 SEEDS = range(6)  # enough to take each branch of an exercise's text
@@ -139,6 +139,8 @@ def _needed_blocks(question: Question) -> list[str]:
             names += [f"option {option}" for option in part.options]
         else:
             names += [f"slip {slip}" for slip in part.slips]
+        if isinstance(part, NumberPart) and part.rounded_early:
+            names.append("slip rounded_early")
     return names
 
 

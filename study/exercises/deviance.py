@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import chdtrc, chdtri, fdtrc, fdtri
 
 import glm
-from study.exercises.frequency import LEVEL
 from study.exercises.model import Generator, Numbers, Question
+
+LEVEL = 0.05
 
 Columns = dict[str, Any]
 

@@ -1,17 +1,18 @@
 """Claim frequency by area: a Poisson model with an offset, small enough to fit by hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations, product
-from math import exp, log
+from math import exp, isclose, log
 
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
 import glm
+from study.exercises.deviance import LEVEL, at_means
 from study.exercises.model import Generator, Numbers, Question
-from study.marking.parts import ChoicePart, Earlier, NumberPart
+from study.marking.parts import ChoicePart, NumberPart
 
-LEVEL = 0.05
 TABLE_LEVELS = (0.10, 0.05, 0.025, 0.01)
 # Terms rounded to four figures before they are subtracted move the deviance by about this much.
 DEVIANCE_TOLERANCE = 0.02
@@ -65,8 +66,8 @@ def pose_two_areas(numbers: Numbers) -> Question:
             routes=[
                 lambda own: log(own["urban_rate"] / own["rural_rate"]),
                 lambda own: log(own["urban_rate"]) - own["beta_0"],
-                lambda own: _four_figures(log(own["urban_rate"])) - own["beta_0"],
-                lambda own: log(_four_figures(own["urban_rate"] / own["rural_rate"])),
+                lambda own: _rounded(log(own["urban_rate"])) - own["beta_0"],
+                lambda own: log(_rounded(own["urban_rate"] / own["rural_rate"])),
             ],
             slips={
                 "no_offset": log(N[1] / N[0]),
@@ -89,13 +90,12 @@ def pose_two_areas(numbers: Numbers) -> Question:
             "null_deviance",
             3,
             null.deviance,
-            routes=[
-                _deviance_by_hand(numbers, *habits) for habits in product((True, False), repeat=3)
-            ],
+            also_right=list(_deviances_by_hand(numbers, 4)),
+            rounded_early=list(_deviances_by_hand(numbers, 3)),
             slips={
                 "lost_two": null.deviance / 2,
                 "base_ten": null.deviance / log(10),
-                "plain_average": _deviance(N, E * rates.mean()),
+                "plain_average": at_means(numbers["N"], E * rates.mean()).deviance,
                 "saturated": 0,
             },
             tolerance=DEVIANCE_TOLERANCE,
@@ -127,42 +127,36 @@ def _fit(formula: str, numbers: Numbers) -> glm.Fit:
     return glm.fit(formula, {"Area": ["Rural", "Urban"], **numbers}, family="poisson")
 
 
-def _deviance(y: np.ndarray, mu: np.ndarray) -> float:
-    """The deviance of given means: a model that is all offset has nothing left to fit."""
-    return glm.fit("y ~ offset(log(mu)) - 1", {"y": y, "mu": mu}, family="poisson").deviance
-
-
 def _decision(drop: float, df: float) -> str:
     return "reject" if drop > chdtri(df, LEVEL) else "retain"
 
 
-def _four_figures(value: float) -> float:
-    return float(f"{value:.4g}")
+def _rounded(value: float, figures: int = 4) -> float:
+    return float(f"{value:.{figures}g}")
 
 
-def _deviance_by_hand(
-    numbers: Numbers, rounds_rate: bool, rounds_working: bool, drops_differences: bool
-) -> Callable[[Earlier], float]:
-    """What a careful candidate gets on a calculator. One who rounds the pooled rate and still
-    cancels the differences y - mu can be a tenth out, through no fault of method."""
+def _deviances_by_hand(numbers: Numbers, figures: int) -> Iterator[float]:
+    """What a candidate gets who carries so many figures. One who rounds the pooled rate and still
+    cancels the differences y - mu can be a tenth out even with four."""
     N, E = numbers["N"], numbers["E"]
-    carry = _four_figures if rounds_working else float
-    rate = _four_figures(sum(N) / sum(E)) if rounds_rate else sum(N) / sum(E)
-    half = 0.0
-    for y, exposure in zip(N, E, strict=True):
-        mu = carry(exposure * rate)
-        half += carry(y * carry(log(y / mu))) - (0 if drops_differences else y - mu)
-    return lambda _: 2 * half
+    habits: list[Callable[[float], float]] = [partial(_rounded, figures=figures), float]
+    for round_rate, carry, keeps_differences in product(habits, habits, (True, False)):
+        half = 0.0
+        for y, exposure in zip(N, E, strict=True):
+            mu = carry(exposure * round_rate(sum(N) / sum(E)))
+            half += carry(y * carry(log(y / mu))) - (y - mu if keeps_differences else 0)
+        yield 2 * half
 
 
 def _slips_stand_apart(question: Question) -> bool:
-    """Whether each slip can be told from the answer, and from the part's other slips."""
-    return all(
-        abs(one - other) > 0.02 * max(abs(one), abs(other)) + 5 * part.tolerance
-        for part in question.parts
-        if isinstance(part, NumberPart)
-        for one, other in combinations([part.answer, *part.slips.values()], 2)
-    )
+    """Whether each slip can be told from the answer, from rounding, and from the other slips."""
+    for part in question.parts:
+        if isinstance(part, NumberPart):
+            slips, sound = part.slips.values(), [part.answer, *part.also_right, *part.rounded_early]
+            for one, other in [*combinations(slips, 2), *product(slips, sound)]:
+                if isclose(one, other, rel_tol=0.02, abs_tol=5 * part.tolerance):
+                    return False
+    return True
 
 
 GENERATORS = {"area-frequency": Generator(draw_two_areas, pose_two_areas)}

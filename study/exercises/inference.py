@@ -10,8 +10,9 @@ import glm
 from glm.irls import Likelihood
 from glm.printing import format_number, format_numbers, format_p_values, matrix_lines
 from glm.summary import LEGEND, STARS
+from study.exercises.deviance import LEVEL
 from study.exercises.estimation import YEARS, draw_trend, fit_trend
-from study.exercises.frequency import LEVEL, draw_two_areas
+from study.exercises.frequency import draw_two_areas
 from study.exercises.model import Generator, Numbers, Question
 
 Z = round(float(ndtri(1 - LEVEL / 2)), 2)  # as the tables give it

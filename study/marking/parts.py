@@ -32,6 +32,9 @@ class NumberPart:
     # Ways to reach this answer from earlier ones. With the learner's values, they follow through.
     routes: Sequence[Callable[[Earlier], float]] = ()
     slips: Mapping[str, float] = field(default_factory=dict)
+    # What sound working gives when it carries enough figures, and when it carries too few.
+    also_right: Sequence[float] = ()
+    rounded_early: Sequence[float] = ()
     tolerance: float = 0.0
     exact: bool = False
 
@@ -67,7 +70,7 @@ class MarkedPart:
 
 def formula_tex(text: str, symbols: Mapping[str, str]) -> Tex:
     """A typed formula as it is read, without its label. Raises `Unreadable`."""
-    return to_tex(formula_readings(split_working(text)[-1], Vocabulary(tuple(symbols)))[0])
+    return to_tex(next(formula_readings(split_working(text)[-1], Vocabulary(tuple(symbols)))))
 
 
 def symbols_of(parts: Sequence[Part]) -> dict[str, Tex]:
@@ -137,13 +140,13 @@ def _mark_typed(
 
     direct = against(part.answer)
     followed = [against(value) for value in _followed(part, earlier)]
-    if direct == "right":
+    if "right" in (direct, *map(against, part.also_right)):
         return MarkedPart("right", part.marks)
     if "right" in followed:
         return MarkedPart("follows" if slipped else "right", part.marks)
-    for slip, value in part.slips.items():
-        if against(value) == "right":
-            return MarkedPart("wrong", slip=slip)
+    known = [*part.slips.items(), *(("rounded_early", value) for value in part.rounded_early)]
+    if slips := {slip for slip, value in known if against(value) == "right"}:
+        return MarkedPart("wrong", slip=slips.pop() if len(slips) == 1 else None)
     return MarkedPart("more_figures" if "more_figures" in (direct, *followed) else "wrong")
 
 

@@ -8,15 +8,12 @@ from flask.typing import ResponseReturnValue
 
 from study.learner.attempts import Answers, Attempt, Score, TaskKey
 from study.marking import (
-    MAX_LINES,
     DerivationTask,
     MarkedDerivation,
     MarkedLine,
     Tex,
-    Unreadable,
     mark_derivation,
     mark_guided,
-    preview_line,
     split_block,
 )
 from study.web.context import course, wants_fragment
@@ -58,8 +55,7 @@ class Script:
         marked = zip(self.lines(attempt.draft), result.lines, strict=True)
         for number, (text, mark) in enumerate(marked):
             given = self.guided and not self.task.guided[number].blank
-            tex = mark.tex or (_preview(self.task, text) if number < MAX_LINES else None)
-            rows.append(Row(text, tex, mark if text in entered and not given else None, given))
+            rows.append(Row(text, mark.tex, mark if text in entered and not given else None, given))
         return rows if self.guided else [*rows, Row()]
 
 
@@ -118,15 +114,8 @@ def _find(task_id: str, guided: bool) -> Script:
     return Script(course().derivations.get(task_id) or abort(404), guided)
 
 
-def _preview(task: DerivationTask, text: str) -> Tex | None:
-    try:
-        return preview_line(task, text)
-    except Unreadable:
-        return None
-
-
 def _next_hint(task: DerivationTask, result: MarkedDerivation, attempt: Attempt) -> int:
-    """The number, from 1, of the first milestone neither earned nor hinted at; 0 if none is left."""
+    """The number, from 1, of the first milestone neither earned nor hinted at, or else 0."""
     earned = {each.milestone.id for each in result.milestones if each.earned}
     waiting = (n for n, step in enumerate(task.milestones, 1) if step.id not in earned)
     return next((number for number in waiting if number > attempt.hints), 0)

@@ -16,6 +16,8 @@ PAGES = [
     *SECTIONS,
     *(f"{path}/both" for path in SECTIONS),
     *(f"derivations/{name}" for name in COURSE.derivations),
+    "derivations/score-equations/guided",
+    *(f"figures/{name}" for name in COURSE.figures),
     *(f"examples/{name}/1" for name in COURSE.examples),
     *(f"exercises/{name}/1" for name in COURSE.exercises),
 ]

@@ -6,6 +6,8 @@ from math import log
 import pytest
 from playwright.sync_api import expect
 
+from study import course
+
 POISSON = [
     "f(y) = e^(-mu) mu^y/y!",
     "= exp(y log(mu) - mu - log(y!))",
@@ -140,8 +142,33 @@ def test_a_pasted_block_becomes_lines(server, new_page):
     page.evaluate("text => navigator.clipboard.writeText(text)", "\r\n".join(POISSON))
     page.locator(".lines input").click()
     page.keyboard.press("ControlOrMeta+v")
-    page.keyboard.press("Enter")
     expect(page.locator(".milestones .earned")).to_have_count(5)
+
+
+def test_the_palette_writes_a_formula_that_is_read_back_on_a_phone(server, new_page):
+    page = new_page(server.start(), 390, has_touch=True, is_mobile=True)
+    page.goto("/he/exercises/moments-from-b/1")
+    page.locator("[name=V]").tap()
+    page.locator("[data-insert=mu]").tap()
+    page.locator("[data-insert='^']").tap()
+    page.keyboard.type("7")
+    expect(page.locator(".reading .math")).to_have_attribute("data-tex", re.compile(r"\\mu.*7"))
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict.wrong")).to_be_visible()
+
+
+def test_enter_walks_through_the_blanks_of_the_guided_mode(server, new_page):
+    page = new_page(server.start())
+    page.goto("/en/derivations/poisson-family")
+    page.locator("a[href$='/guided']").click()
+    page.locator(".lines input:not([readonly])").first.click()
+    task = course.load().derivations["poisson-family"]
+    for step, line in zip(task.guided, task.model_answer, strict=True):
+        if step.blank:
+            page.keyboard.press("ControlOrMeta+a")
+            type_lines(page, [line])
+    expect(page.locator(".verdict.right")).to_be_visible()
+    expect(page.locator(".lines input")).to_have_count(len(task.guided))
 
 
 def test_plain_forms_work_without_javascript(server, new_page):

@@ -46,7 +46,8 @@ def test_a_question_agrees_with_scipy_and_marks_its_own_answers_and_slips(seed):
         assert {mark.verdict for mark in marked.values()} == {"right"}
     for part in numeric:
         for slip, value in part.slips.items():
-            assert mark_parts(question.parts, {part.id: f"{value:#.4g}"})[part.id].slip == slip
+            mark = mark_parts(question.parts, {part.id: f"{value:#.4g}"})[part.id]
+            assert (mark.verdict, mark.slip) == ("wrong", slip)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -105,3 +106,10 @@ def test_a_decimal_comma_is_carried_forward_as_meant():
 def test_nothing_follows_from_an_impossible_answer():
     answers = {"rural_rate": "0", "urban_rate": "-1", "beta_0": "1", "beta_1": "1e300", "df": "-1"}
     assert set(verdicts(answers | {"relativity": "7", "decision": "retain"}).values()) == {"wrong"}
+
+
+def test_rounding_too_early_is_named_and_earns_nothing():
+    parts = GENERATOR.pose({"N": [47, 117], "E": [550, 1050]}).parts  # the deviance is 2.45
+    shortcut = 2 * (117 * log(117 / 107.1) + 47 * log(47 / 56.1))  # with a rate of 0.102
+    mark = mark_parts(parts, {"null_deviance": f"{shortcut:.3f}"})["null_deviance"]
+    assert (mark.slip, mark.marks) == ("rounded_early", 0)

@@ -7,6 +7,7 @@ import polib
 import pytest
 from sqlalchemy import event
 
+from study import course
 from study.exercises import frequency
 from study.files import LOCALES, TEMPLATES
 
@@ -71,12 +72,56 @@ def test_today_follows_reading_and_cards(client, clock):
     assert "/en/read/1/1#" not in post(client, "/en/read/1/1/finish")
 
 
-def test_a_mark_stands_until_its_line_or_an_earlier_one_is_edited(client):
+def test_a_line_shows_its_mark_only_once_entered(client):
     lines = [REWRITE, "theta = log(mu)", "a(phi) = 1"]
     assert post(client, DERIVATION, line=lines).count("seal true") == 3
     lines[1] = "theta = mu"
-    assert post(client, DERIVATION, line=lines, do="draft").count("seal true") == 1
+    assert "seal false" not in post(client, DERIVATION, line=lines, do="draft")
     assert "The first error is on line 2" in post(client, DERIVATION, line=lines)
+
+
+def test_an_edit_marks_the_other_lines_afresh(client):
+    lines = ["f = exp(y log(mu) - mu)", "= exp(y log(mu) - mu - log(y!))"]
+    assert post(client, DERIVATION, line=lines).count("seal false") == 2
+    lines[0] = "f = e^(-mu) mu^y/y!"
+    page = post(client, DERIVATION, line=lines, do="draft")
+    assert (page.count("seal false"), page.count("seal true")) == (0, 1)
+
+
+def test_the_guided_mode_marks_its_blanks_and_leaves_the_free_draft_alone(client, database):
+    task = course.load().derivations["poisson-family"]
+    post(client, DERIVATION, line="y = y + 77")
+    untouched = post(client, DERIVATION + "/guided", line=[line.text for line in task.guided])
+    assert "Shown in full" not in untouched and "seal false" not in untouched
+    assert "Shown in full" in post(client, DERIVATION + "/guided", line=[*task.model_answer])
+    assert "y = y + 77" in client.get(DERIVATION).text
+    assert stored(database, "SELECT marks, helped FROM submissions")[-1] == (5, 1)
+
+
+def test_a_mark_can_be_claimed_only_for_sound_working_after_the_model_answer(client, database):
+    def claims():
+        return stored(database, "SELECT marks FROM submissions WHERE self_marked")
+
+    path, goal = "/en/derivations/variance-from-cumulant", "Var(Y) = a(phi) b''(theta)"
+    lines = ["d2l/dtheta2 = -b''(theta)/a(phi)", "E[d2l/dtheta2] = -E[(dl/dtheta)^2]", goal]
+    assert "Compare with the model answer" in post(client, path, line=lines, do="claim")
+    post(client, path, line=lines, do="solution")
+    for unsound in ([goal], lines[:1], ["f = 2", *lines]):
+        post(client, path, line=unsound, do="claim")
+    assert claims() == []
+    for _ in range(2):
+        assert "Self-marked" in post(client, path, line=lines, do="claim")
+    assert claims() == [(4,)] and "Self-marked" in client.get("/en/contents").text
+
+
+def test_new_cards_come_with_their_section(client):
+    def first_card():
+        return re.search('name="card" value="(.*?)"', client.get("/en/cards").text)[1]
+
+    sections = course.load().sections
+    assert first_card() == sections["0"].cards[0].id
+    client.post("/en/read/1/5/place", data={"passage": "5"})
+    assert first_card() == sections["5"].cards[0].id
 
 
 def test_hints_come_one_at_a_time_and_pass_over_what_is_earned(client):
