@@ -22,6 +22,7 @@ from study.marking.truth import Finding, Judge, Status
 from study.notation.limits import MAX_NESTING, Work
 from study.notation.lines import Line, line_tex
 from study.notation.reason import Reason, Tex, Unreadable
+from study.notation.tree import Symbol
 
 MAX_LINES = 60
 WORST_FIRST: tuple[Status, ...] = ("false", "unreadable", "unchecked", "true")
@@ -141,7 +142,10 @@ class Marker:
             self.work.spend(STEPS_PER_CHARACTER_READ * len(typed.text))
             if self._is_true(number, reading):
                 values = {"first": line_tex(typed.line or ()), "second": line_tex(reading)}
-                return replace(typed, line=None, refusal=Reason("ambiguous", values))
+                head = reading[0].node
+                is_capital = isinstance(head, Symbol) and head != (typed.line or reading)[0].node
+                reason = Reason("capital", values) if is_capital else Reason("ambiguous", values)
+                return replace(typed, line=None, refusal=reason)
         return None
 
     def _broken_in_two(self, number: int, typed: TypedLine) -> TypedLine | None:

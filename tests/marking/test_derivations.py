@@ -183,6 +183,11 @@ def test_sums_within_sums_are_refused(tasks):
     assert mark_derivation(tasks["poisson-rate-mle"], [line]).reason == Reason("too_much_work")
 
 
+def test_a_capital_that_changes_the_meaning_is_asked_about(poisson):
+    (line,) = mark_derivation(poisson, ["L = y log mu - mu - log y!"]).lines
+    assert (line.status, line.reason.code) == ("unreadable", "capital")
+
+
 def test_a_block_pasted_from_word(poisson):
     block = (
         "1.\tLog f = y ln\u2061μ – μ\r\n\t– ln\u2061y!\r\n\r\n"
