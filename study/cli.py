@@ -1,9 +1,11 @@
 """The `glm-study` command. Heavy imports wait until a command needs them."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
+import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,10 +76,18 @@ def _serve(arguments: argparse.Namespace) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: os._exit(0))
 
+    gc.disable()  # nearly all that starting allocates is kept, so collecting would only cost time
+    from study import typeset
+
+    # MathJax starts outside Python's lock, so it can do so while the rest is imported.
+    threading.Thread(target=typeset.render, args=["$x$", "en"], daemon=True).start()
     from study.web import server
 
     listener = server.listen(arguments.port)
-    server.serve(create_app(arguments.data_dir), listener, open_browser=not arguments.no_browser)
+    app = create_app(arguments.data_dir)
+    gc.freeze()
+    gc.enable()
+    server.serve(app, listener, open_browser=not arguments.no_browser)
 
 
 def _check(arguments: argparse.Namespace) -> None:

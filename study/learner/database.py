@@ -7,16 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DatabaseError, OperationalError
 
+from study.learner import migrations
+
 FILE_NAME = "progress.sqlite3"
 SOLE_LEARNER = 1  # the first migration makes this row
-MIGRATIONS = Path(__file__).parent / "migrations"
 
 
 class StorageError(Exception):
@@ -69,20 +66,19 @@ class Database:
             raise StorageError(f"Cannot use {self.path} ({error.orig}).") from error
 
     def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        known = {each.revision for each in ScriptDirectory.from_config(config).walk_revisions()}
         with self._engine.begin() as connection:
             # A migration may rebuild a table, which must not take its children with it.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-            if not known.issuperset(MigrationContext.configure(connection).get_current_heads()):
+            revision = migrations.revision_of(connection)
+            if revision == migrations.REVISIONS[-1]:
+                return
+            if revision and revision not in migrations.REVISIONS:
                 raise StorageError(
                     f"The progress in {self.path} was saved by a newer GLM Study. "
                     "Update GLM Study to open it; nothing has been changed."
                 )
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            migrations.upgrade(connection)
             if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise StorageError(f"{self.path} is damaged: a row refers to one that is gone.")
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from html import escape
 
-from py_mini_racer import MiniRacer
+from py_mini_racer import MiniRacer, init_mini_racer
 
 from study.files import STATIC
 from study.typeset.formulas import Formula
@@ -18,6 +18,10 @@ TIMEOUT_SECONDS = 20
 
 _one_call_at_a_time = threading.Lock()
 
+# Here, in the main thread: where the processor has memory protection keys, V8 crashes any thread
+# that does not descend from the one that initialised it.
+init_mini_racer(ignore_duplicate_init=True)
+
 
 class TexError(ValueError):
     def __init__(self, tex: str, message: str) -> None:
@@ -27,9 +31,16 @@ class TexError(ValueError):
 @cache
 def _engine() -> MiniRacer:
     engine = MiniRacer()
-    atexit.register(engine.close)  # an engine left open hangs the interpreter at exit
     engine.eval((STATIC / "vendor" / "mathjax.js").read_text(encoding="utf-8"))
     return engine
+
+
+@atexit.register
+def _close() -> None:
+    """An engine left open hangs the interpreter at exit. The lock is kept, to stop further use."""
+    _one_call_at_a_time.acquire()
+    if _engine.cache_info().currsize:
+        _engine().close()
 
 
 def typeset(formulas: Sequence[Formula]) -> list[str]:

@@ -5,6 +5,7 @@ import logging
 import socket
 import sys
 import threading
+import time
 import webbrowser
 
 import waitress
@@ -42,6 +43,7 @@ def serve(app: Flask, listener: socket.socket, open_browser: bool) -> None:
 
 def _warm_up(app: Flask) -> None:
     """Visit the long pages once, so that the learner's first visit finds them in the cache."""
+    time.sleep(1)  # the learner's own first page goes first
     visitor = app.test_client(use_cookies=False)
     sections = app.extensions["study"].course.sections.values()
     for path in [*(section.path for section in sections), "search", "glossary", "formulas"]:

@@ -5,6 +5,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 
+from study.learner import migrations
 from study.learner.reading import Reading, load_readings, save_reading
 from study.learner.tables import learners, metadata
 
@@ -14,6 +15,7 @@ NOW = datetime(2027, 3, 1, tzinfo=UTC)
 def test_the_migrations_build_exactly_the_schema(database):
     with database.transaction(1) as records:
         assert compare_metadata(MigrationContext.configure(records.connection), metadata) == []
+        assert migrations.revision_of(records.connection) == migrations.REVISIONS[-1]
 
 
 def test_every_row_belongs_to_a_learner_who_exists(database):

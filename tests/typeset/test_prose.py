@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -52,6 +54,17 @@ def test_only_a_long_display_is_set_twice():
 def test_bad_tex_is_an_error_that_names_it():
     with pytest.raises(TexError, match=r"Undefined control sequence \\nope"):
         render(r"$\nope$", "en")
+
+
+@pytest.mark.parametrize("then", ["thread.join()", "pass"])
+def test_a_program_exits_cleanly_when_a_thread_started_the_engine(then):
+    program = f"""
+import threading, study.typeset
+thread = threading.Thread(target=study.typeset.render, args=["$x$", "en"], daemon=True)
+thread.start()
+{then}"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_threads_get_their_own_formulas():
