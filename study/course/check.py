@@ -92,7 +92,7 @@ def _check_derivation(task: DerivationTask, file: Text, course: Course) -> Probl
     yield from _check_passage(task.passage, file.quote("passage"), course)
     wordings = [task.title, task.statement, task.givens]
     wordings += [each for step in task.milestones for each in (step.label, step.hint)]
-    for wording in wordings:
+    for wording in [*wordings, *(slip.wording for slip in task.slips)]:
         yield from _check_wording({lang: file.quote(wording[lang]) for lang in LANGUAGES}, course)
     yield from map(file.error, check_task(task))
 

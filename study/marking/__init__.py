@@ -1,11 +1,9 @@
 """Typed numbers, formulas and derivations to verdicts, marks and reasons. All of it is pure."""
 
 from study.marking.derivations import (
-    MAX_LINES,
     MarkedDerivation,
     MarkedLine,
     mark_derivation,
-    preview_line,
 )
 from study.marking.formulas import Comparison, compare_formulas
 from study.marking.guided import mark_guided
@@ -18,7 +16,6 @@ from study.marking.task_check import check_task
 from study.notation.reason import Reason, Tex, Unreadable
 
 __all__ = [
-    "MAX_LINES",
     "Comparison",
     "DerivationTask",
     "GuidedLine",
@@ -37,7 +34,6 @@ __all__ = [
     "mark_derivation",
     "mark_guided",
     "mark_number",
-    "preview_line",
     "read_number",
     "split_block",
 ]

@@ -50,14 +50,6 @@ class MarkedDerivation:
     claimable: bool = False
 
 
-def preview_line(task: DerivationTask, text: str, script: Sequence[str] = ()) -> Tex:
-    """The line as it will be read, with any names that `script` brings in. Raises `Unreadable`."""
-    typed = read_script(task.setting, [*script[:MAX_LINES], text], Work())[-1]
-    if typed.refusal:
-        raise Unreadable(typed.refusal.code, **typed.refusal.values)
-    return line_tex(typed.line or ())
-
-
 def mark_derivation(task: DerivationTask, lines: Sequence[str], seed: int = 0) -> MarkedDerivation:
     return within_limits(task, lines, lambda: Marker(task, lines, judge_of(task, seed)).result())
 
@@ -197,7 +189,10 @@ class Marker:
     def _marked_line(self, number: int) -> MarkedLine:
         typed = self.typed[number - 1]
         if typed.line is None:
-            return MarkedLine("unreadable", None, typed.comment, typed.refusal)
+            refusal = typed.refusal
+            if refusal and refusal.code == "unknown_name":  # here the learner can bring it in
+                refusal = Reason("unknown_name_in_line", refusal.values)
+            return MarkedLine("unreadable", None, typed.comment, refusal)
         if not typed.line:
             reason = Reason("only_words") if typed.words else None
             return MarkedLine("unchecked", None, typed.comment, reason)

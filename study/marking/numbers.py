@@ -102,6 +102,9 @@ def mark_number(
     figures = len(typed.digits.as_tuple().digits)
     if figures >= ENOUGH_FIGURES and error <= rounding_error + noise:
         return "right"
+    # Trailing zeros are often left off: -2.9 for -2.900.
+    if error <= _half_unit(expected, ENOUGH_FIGURES + 1):
+        return "right"
     return "more_figures" if _is_coarse_rounding(typed.digits, expected, noise) else "wrong"
 
 

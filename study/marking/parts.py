@@ -74,8 +74,8 @@ def formula_tex(text: str, symbols: Mapping[str, str]) -> Tex:
 
 
 def symbols_of(parts: Sequence[Part]) -> dict[str, Tex]:
-    formulas = [part for part in parts if isinstance(part, FormulaPart)]
-    return {name: formula_tex(name, part.symbols) for part in formulas for name in part.symbols}
+    domains = _domains(parts)
+    return {name: formula_tex(name, domains) for name in domains}
 
 
 def read_as(part: Part, text: str) -> Tex | None:
@@ -99,7 +99,7 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, M
             if text in part.options:
                 marked[part.id] = _mark_choice(part, text, earlier)
         elif text and isinstance(part, FormulaPart):
-            marked[part.id] = _mark_formula(part, text)
+            marked[part.id] = _mark_formula(part, text, _domains(parts))
         elif text and isinstance(part, NumberPart):
             try:
                 typed = read_number(text)
@@ -112,6 +112,11 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, M
     return marked
 
 
+def _domains(parts: Sequence[Part]) -> dict[str, str]:
+    formulas = (part for part in parts if isinstance(part, FormulaPart))
+    return {name: domain for part in formulas for name, domain in part.symbols.items()}
+
+
 def _mark_choice(part: ChoicePart, choice: str, earlier: Earlier) -> MarkedPart:
     if choice == part.answer:
         return MarkedPart("right", part.marks)
@@ -120,11 +125,14 @@ def _mark_choice(part: ChoicePart, choice: str, earlier: Earlier) -> MarkedPart:
     return MarkedPart("wrong")
 
 
-def _mark_formula(part: FormulaPart, text: str) -> MarkedPart:
+def _mark_formula(part: FormulaPart, text: str, all_symbols: Mapping[str, str]) -> MarkedPart:
     comparison = compare_formulas(part.answer, text, part.symbols)
     if comparison.verdict == "equal":
         return MarkedPart("right", part.marks)
     if comparison.verdict == "unreadable":
+        if compare_formulas(part.answer, text, all_symbols).verdict != "unreadable":
+            allowed = {"symbols": Vocabulary(tuple(part.symbols)).tex}
+            return MarkedPart("unreadable", reason=Reason("wrong_symbols", allowed))
         return MarkedPart("unreadable", reason=comparison.reason)
     for slip, formula in part.slips.items():
         if compare_formulas(formula, text, part.symbols).verdict == "equal":

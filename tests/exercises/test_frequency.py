@@ -60,7 +60,7 @@ def test_carrying_four_figures_earns_full_marks(seed):
     beta_1 = four(four(log(urban)) - four(log(rural)))
     terms = [four(y * four(log(y / four(e * pooled)))) for y, e in zip(N, E, strict=True)]
     working = [rural, urban, log(rural), beta_1, exp(beta_1), 2 * sum(terms)]
-    answers = {part.id: f"{x:#.4g}" for part, x in zip(question.parts, working, strict=False)}
+    answers = {part.id: f"{x:.4g}" for part, x in zip(question.parts, working, strict=False)}
     assert {mark.verdict for mark in mark_parts(question.parts, answers).values()} == {"right"}
 
 

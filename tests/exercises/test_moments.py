@@ -43,3 +43,9 @@ def test_answers_earn_their_marks_and_slips_are_named(name):
 def test_a_formula_as_people_type_it(typed, verdict):
     parts = pose_moments({"family": "Gamma", "k": K}).parts
     assert mark_parts(parts, {"V": typed})["V"].verdict == verdict
+
+
+def test_an_answer_in_the_wrong_symbol_is_told_so():
+    parts = pose_moments({"family": "Gamma", "k": K}).parts
+    assert mark_parts(parts, {"V": "1/theta^2"})["V"].reason.code == "wrong_symbols"
+    assert mark_parts(parts, {"V": "1/z^2"})["V"].reason.code == "unknown_name"

@@ -9,7 +9,7 @@ from pathlib import Path
 import mpmath
 import pytest
 
-from study.marking import Reason, Unreadable, mark_derivation, preview_line, split_block
+from study.marking import Reason, mark_derivation, split_block
 
 
 def read(name):
@@ -170,7 +170,7 @@ def test_words_are_not_checked_and_do_not_break_a_chain(poisson, words):
 def test_a_name_of_ones_own_may_be_given_a_new_meaning(poisson):
     lines = ["let u = mu^2", "sqrt(u) = mu", "let u = 2 mu", "u/2 = mu", "sqrt(u) = mu"]
     assert statuses(mark_derivation(poisson, lines)) == ["true"] * 4 + ["false"]
-    assert preview_line(poisson, "u = 1", lines) == "u = 1"
+    assert mark_derivation(poisson, [*lines, "u = 1"]).lines[-1].tex == "u = 1"
 
 
 def test_names_that_double_in_size_are_refused(poisson):
@@ -240,8 +240,6 @@ def test_threads_agree_and_leave_the_global_precision_alone(tasks):
     assert mpmath.mp.dps == 15
 
 
-def test_preview(poisson):
-    assert preview_line(poisson, "c(y)=-logy! # c") == r"c(y) = -\log(y!)"
-    assert preview_line(poisson, "# only a comment") == ""
-    with pytest.raises(Unreadable):
-        preview_line(poisson, "theta = log(")
+def test_each_line_is_shown_back_as_read(poisson):
+    lines = mark_derivation(poisson, ["c(y)=-logy! # c", "# only a comment", "theta = log("]).lines
+    assert [line.tex for line in lines] == [r"c(y) = -\log(y!)", None, None]

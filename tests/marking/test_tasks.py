@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from study.marking import DerivationTask, TaskError, check_task, preview_line
+from study.marking import DerivationTask, TaskError, check_task, mark_derivation
 
 
 def test_every_task_passes_its_own_trials(tasks):
@@ -18,7 +18,8 @@ def test_every_task_has_three_routes_three_named_slips_and_three_empty_answers(t
 
 def test_the_symbols_shown_can_be_typed(tasks):
     for task in tasks.values():
-        assert [preview_line(task, name) for name in task.symbol_names] == list(task.symbols)
+        lines = mark_derivation(task, task.symbol_names).lines
+        assert [line.tex for line in lines] == list(task.symbols)
 
 
 def test_both_languages_hold_the_same_formulas(tasks):
