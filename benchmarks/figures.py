@@ -3,19 +3,13 @@
 python -m benchmarks.figures
 """
 
-import os
 import random
-import re
-import shutil
-import subprocess
-import sys
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from benchmarks.serving import chromium, served
 from study import course
 from study.figures import Plot
 
@@ -40,12 +34,8 @@ TIME_A_MOVE = """async ([figure, settings]) => {
 
 
 def main() -> None:
-    with served() as url, sync_playwright() as playwright:
-        path = os.environ.get("GLM_STUDY_BROWSER") or shutil.which("chromium")
-        page = playwright.chromium.launch(executable_path=path).new_page()
-        for section in course.load().sections.values():  # outlasts the server's warming up
-            for lang in ("he", "en"):
-                page.request.get(f"{url}/{lang}/{section.path}")
+    with served() as url, chromium() as browser:
+        page = browser.new_page()
         print(
             "| Figure | Laid out, median | 95th | Painted, median | 95th |\n|---|---|---|---|---|"
         )
@@ -72,17 +62,6 @@ def unseen_settings(plot: Plot) -> Iterator[dict[str, float | str]]:
         if (settings := plot.settings(query)) not in seen:
             seen.append(settings)
             yield dict(settings)
-
-
-@contextmanager
-def served() -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "app.py", "--port", "0", "--data-dir", folder, "--no-browser"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                yield re.search(r"http://[\d.:]+", server.stdout.readline())[0]
-            finally:
-                server.terminate()
 
 
 if __name__ == "__main__":
