@@ -23,3 +23,6 @@ export function parse(html) {
 export function edited(field) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
+
+/** A storage key for this page that is the same in both languages. @param {string} purpose */
+export const placeKey = (purpose) => `glm-study-${purpose}:${location.pathname.slice("/he".length)}`;

@@ -27,8 +27,10 @@ function addAfter(row, text) {
 export function setLines(list, texts) {
   const old = [...list.children];
   if (isFixed(list)) return old.forEach((row, index) => (boxOf(row).value = texts[index] ?? ""));
+  const typing = old.map(boxOf).find((box) => box === document.activeElement);
   texts.reduce(addAfter, old.at(-1));
   for (const row of old) row.remove();
+  if (typing) [...list.querySelectorAll("input")].findLast((box) => box.value === typing.value)?.focus();
   renumber(list);
 }
 
@@ -63,8 +65,8 @@ on("paste", ".lines input", async (event, box) => {
   event.preventDefault();
   // The server joins up an expression that a word processor broke across lines.
   const { fragment } = await ask(`${box.form.action}/split`, new URLSearchParams({ block }));
-  if (!fragment) return;
-  const [first = "", ...rest] = [...fragment.children].map((line) => line.textContent);
+  const joined = fragment && [...fragment.children].map((line) => line.textContent);
+  const [first = "", ...rest] = joined ?? block.split(LINE_BREAK).filter(Boolean);
   box.setRangeText(first, box.selectionStart, box.selectionEnd, "end");
   boxOf(rest.reduce(addAfter, box.closest("li"))).focus();
   renumber(box.closest(".lines"));

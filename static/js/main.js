@@ -1,5 +1,6 @@
 // Reading and plain forms work without any of this.
 import "./frame.js";
+import "./language.js";
 import "./place.js";
 import "./reference.js";
 import "./drill.js";

@@ -5,6 +5,7 @@ const SETTLE_MS = 600;
 let passage, saving;
 
 function follow() {
+  if (text.getBoundingClientRect().bottom < innerHeight / 3) return; // below it, at the practice
   const passed = [...text.querySelectorAll("h2[id]")].filter(
     (heading) => heading.getBoundingClientRect().top < innerHeight / 3,
   );

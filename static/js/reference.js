@@ -27,7 +27,7 @@ document.addEventListener("keydown", (event) => {
 
 on("click", "[data-print]", () => print());
 
-const TERM = ".text a[href*='/glossary#']";
+const TERM = ".prose a[href*='/glossary#']";
 const HOVER_MS = 250;
 const entry = Object.assign(document.createElement("div"), { id: "entry", popover: "auto", role: "tooltip" });
 let pending;

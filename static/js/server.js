@@ -6,7 +6,7 @@ const notice = document.getElementById("notice");
 /**
  * @param {string} url
  * @param {URLSearchParams} [body] makes it a POST
- * @returns {Promise<{fragment?: HTMLElement, worthRetrying?: boolean}>}
+ * @returns {Promise<{fragment?: HTMLElement, url?: string, worthRetrying?: boolean}>}
  */
 export async function ask(url, body) {
   const failed = (message, worthRetrying) => {
@@ -22,7 +22,7 @@ export async function ask(url, body) {
     const fragment = parse(await response.text());
     if (!response.ok) return failed(fragment.textContent.trim(), response.status === 507);
     notice.textContent = "";
-    return { fragment };
+    return { fragment, url: response.url };
   } catch {
     return failed(notice.dataset.offline, true);
   }

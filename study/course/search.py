@@ -15,6 +15,7 @@ from study.course.text import Text
 from study.files import LANGUAGES
 from study.typeset import find_formulas
 
+HYPHENATED = re.compile(r"([A-Za-z]{3,})-([A-Za-z]{3,})")  # over-dispersion is overdispersion
 LONGEST_QUERY = 200
 MOST_PASSAGES, MOST_TERMS = 8, 2
 
@@ -61,7 +62,8 @@ class Index:
 
     def search(self, query: str, lang: str) -> Results:
         """What holds every word of the query, best first. The last word may be unfinished."""
-        words = _words(query)
+        joined = HYPHENATED.sub(r"\1\2", query)
+        words = _words(joined if set(_words(joined)) <= self._postings.keys() else query)
         matches = [
             self._matches(word, unfinished=word == words[-1]) for word in dict.fromkeys(words)
         ]
@@ -74,7 +76,8 @@ class Index:
         return Results(self._named_terms(matches)[:MOST_TERMS], hits)
 
     def _add(self, passage: str, markdown: str, weight: float) -> None:
-        for word in _words(markdown):
+        compounds = ("".join(parts) for parts in HYPHENATED.findall(markdown))
+        for word in _words(" ".join([markdown, *compounds])):
             self._postings[word][passage] += weight
 
     def _add_sentences(self, passage: str, lang: str, text: Text) -> None:

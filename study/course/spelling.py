@@ -40,5 +40,6 @@ def without_prefixes(word: str) -> list[str]:
 
 def skeleton(word: str) -> str:
     """A plain word without the vowel letters of plene spelling, or its plural ending."""
-    word = word[0] + re.sub("[אוי]", "", word[1:])
-    return re.sub(r"(?<=\w{3})(?:ies|y|(?<!s)s|[מהת])$", "", word)
+    word = word[0] + re.sub("[וי]|(?<=\\w\\w)א", "", word[1:])
+    word = re.sub("ה$", "ת", word)  # סטייה, סטיית
+    return re.sub(r"(?<=\w{3})(?:ies|y|(?<!s)s|[מת])$", "", word)

@@ -9,6 +9,7 @@ from flask import Blueprint, Flask
 from study.course import Course
 from study.files import LANGUAGES, STATIC, TEMPLATES
 from study.learner import Database
+from study.learner.drafts import fingerprint
 from study.web import (
     cards,
     derivations,
@@ -37,6 +38,7 @@ def create_app(
     )
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = A_YEAR
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.globals.update(fingerprint=fingerprint, zip=zip)
     app.extensions["study"] = Services(course, database, clock)
     for concern in (language, guards, errors):
         concern.install(app)

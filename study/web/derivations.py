@@ -1,12 +1,12 @@
 """A "show that" task, typed and marked line by line: freely, or into the model answer's blanks."""
 
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from study.learner.attempts import Answers, Attempt, Score, TaskKey
+from study.learner.drafts import LINES
 from study.marking import (
     DerivationTask,
     MarkedDerivation,
@@ -17,7 +17,7 @@ from study.marking import (
     split_block,
 )
 from study.web.context import course, wants_fragment
-from study.web.work import after_saving, pressed_button, save_work, stored_attempt
+from study.web.work import after_saving, pressed_button, save_work, stored_attempt, with_other_tabs
 
 blueprint = Blueprint("derivations", __name__, url_prefix="/derivations/<task_id>")
 
@@ -39,12 +39,18 @@ class Script:
     def key(self) -> TaskKey:
         return TaskKey("guided" if self.guided else "derivation", self.task.id)
 
-    def lines(self, answers: Answers) -> list[str]:
-        typed = answers["lines"].split("\n") if answers.get("lines") else []
+    def answers(self, lines: list[str]) -> Answers:
+        """The form's lines as they are stored: all together, or each filled blank by its place."""
         if not self.guided:
-            return typed
-        steps = zip_longest(self.task.guided, typed[: len(self.task.guided)])
-        return [line if step.blank and line else step.text for step, line in steps]
+            return {LINES: text} if (text := "\n".join(lines).rstrip()) else {}
+        steps = enumerate(zip(self.task.guided, lines, strict=False))
+        return {str(n): line for n, (step, line) in steps if step.blank and line != step.text}
+
+    def lines(self, answers: Answers) -> list[str]:
+        if not self.guided:
+            return answers[LINES].split("\n") if answers else []
+        steps = enumerate(self.task.guided)
+        return [answers.get(str(n), step.text) if step.blank else step.text for n, step in steps]
 
     def mark(self, answers: Answers) -> MarkedDerivation:
         return (mark_guided if self.guided else mark_derivation)(self.task, self.lines(answers))
@@ -72,7 +78,7 @@ def derivation(task_id: str, guided: bool = False) -> str:
 def save(task_id: str, guided: bool = False) -> ResponseReturnValue:
     script, action = _find(task_id, guided), pressed_button()
     before = stored_attempt(script.key) or Attempt()
-    draft = {"lines": "\n".join(request.form.getlist("line")).rstrip()}
+    draft = with_other_tabs(script.answers(request.form.getlist("line")), before)
     result, out_of = script.mark(draft), script.task.marks
     score = Score(result.marks, out_of)
     if action == "claim" and result.claimable and before.solution_seen:
@@ -99,7 +105,7 @@ def _render(script: Script, attempt: Attempt, result: MarkedDerivation) -> str:
         attempt=attempt,
         rows=script.rows(attempt, result),
         result=result,
-        up_to_date=bool(attempt.draft.get("lines")) and attempt.draft == attempt.checked,
+        up_to_date=bool(attempt.draft) and attempt.draft == attempt.checked,
         next_hint=_next_hint(task, result, attempt),
         model_answer=[
             Row(text, line.tex)

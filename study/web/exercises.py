@@ -12,7 +12,7 @@ from study.exercises import Numbers, Question
 from study.learner.attempts import Attempt, Score, TaskKey
 from study.marking.parts import mark_parts, read_as, symbols_of
 from study.web.context import course, wants_fragment
-from study.web.work import after_saving, save_work, stored_attempt
+from study.web.work import after_saving, save_work, stored_attempt, with_other_tabs
 
 blueprint = Blueprint("exercises", __name__)
 
@@ -75,9 +75,11 @@ def exercise(exercise_id: str, seed: int) -> str:
 @blueprint.post(f"/exercises/<exercise_id>/{SEED}")
 def save(exercise_id: str, seed: int) -> ResponseReturnValue:
     key = TaskKey("exercise", exercise_id, seed)
-    this = posed(_find(exercise_id), seed, stored_attempt(key))
+    before = stored_attempt(key)
+    this = posed(_find(exercise_id), seed, before)
     parts = this.question.parts
-    draft = {part.id: request.form[part.id] for part in parts if request.form.get(part.id)}
+    typed = {part.id: request.form[part.id] for part in parts if request.form.get(part.id)}
+    draft = with_other_tabs(typed, before or Attempt())
     marks = sum(part.marks for part in mark_parts(parts, draft).values())
     save_work(key, Attempt(this.numbers), draft, Score(marks, this.question.marks))
     return after_saving(lambda: exercise(exercise_id, seed))

@@ -33,7 +33,6 @@ def install(app: Flask) -> None:
         newstyle=True,
     )
     app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.globals["zip"] = zip
     app.jinja_env.filters.update(
         prose=prose, line=line, maths=maths, worded=worded, with_terms=with_terms
     )

@@ -22,8 +22,9 @@ class Overview:
 
     @property
     def deck_in_play(self) -> Deck:
-        """Every card already met, and the new cards of opened sections (at first, of the first)."""
-        sections = self.opened or list(course().sections.values())[:1]
+        """Every card already met, and the new ones of sections read and of the one being read."""
+        current = next(iter(self.opened or course().sections.values()))
+        sections = [current, *filter(self.finished, self.opened)]
         ids = {card.id for section in sections for card in section.cards}
         return Deck([s for s in self.deck.states if s.version or s.card_id in ids], self.deck.day)
 

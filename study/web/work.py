@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from flask import abort, redirect, request
+from flask import abort, g, redirect, request
 from flask.typing import ResponseReturnValue
 
 from study.learner.attempts import (
@@ -15,6 +15,7 @@ from study.learner.attempts import (
     save_attempt,
     submit,
 )
+from study.learner.drafts import fingerprint, merge
 from study.web.context import now, transaction, wants_fragment
 
 
@@ -26,6 +27,15 @@ def stored_attempt(key: TaskKey) -> Attempt | None:
 def pressed_button() -> str:
     action = request.form.get("do", "check")
     return action if action in ("draft", "check", "claim", "hint", "solution") else abort(400)
+
+
+def with_other_tabs(typed: Answers, stored: Attempt) -> Answers:
+    """What was typed, and whatever another tab has saved since this form last looked."""
+    if request.form.get("seen", fingerprint(stored.draft)) == fingerprint(stored.draft):
+        return typed
+    merged = merge(stored.draft, typed)
+    g.merged = merged != typed  # tells the page to refill its boxes
+    return merged
 
 
 def save_work(

@@ -25,7 +25,7 @@ def type_lines(page, lines):
 
 
 def typed(page):
-    return page.locator("form[data-work] input:not([type=radio])").evaluate_all(
+    return page.locator("[data-row] input:not([type=radio])").evaluate_all(
         "boxes => boxes.map(box => box.value).filter(Boolean)"
     )
 
@@ -117,8 +117,46 @@ def test_tasks_work_in_place_and_survive_a_language_switch(server, new_page):
     page.keyboard.type("theta = lo")
     page.locator("a.language").click()
     expect(page).to_have_url(re.compile("/he/read/1/1#1.4$"))
-    page.locator("[data-load$='poisson-family'] summary").click()
     expect(page.locator(".lines input").nth(2)).to_have_value("theta = lo")
+
+
+@pytest.mark.parametrize("path", ["read/1/5", "read/1/5/both"])
+def test_a_language_switch_keeps_the_place_inside_a_long_subsection(shared_server, new_page, path):
+    page = new_page(shared_server)
+    page.goto(f"/en/{path}")
+    page.locator("#figure-deviance-drop").evaluate("figure => figure.scrollIntoView()")
+    page.locator("a.language").click()
+    expect(page.locator("html")).to_have_attribute("lang", "he")
+    expect(page.locator("#figure-deviance-drop")).to_be_in_viewport(ratio=0.5)
+
+
+def test_an_examples_new_numbers_survive_a_reload(shared_server, new_page):
+    page = new_page(shared_server)
+    page.goto("/en/read/1/8#8.4")
+    link = page.locator(".embedded .own-page").first
+    page.locator(".embedded a[data-swap]").first.click()
+    expect(link).not_to_have_attribute("href", re.compile("/0$"))
+    example = link.get_attribute("href")
+    page.reload()
+    expect(link).to_have_attribute("href", example)
+
+
+def test_a_tab_that_has_fallen_behind_adds_to_the_script(server, new_page):
+    stale, fresh = new_page(server.start()), new_page(server)
+    for page in (stale, fresh):
+        page.goto("/en/derivations/poisson-family")
+        page.locator(".lines input").click()
+    type_lines(fresh, POISSON[:3])
+    expect(fresh.locator(".lines .seal.true")).to_have_count(3)
+    assert fresh.evaluate("localStorage.length") == 0
+    type_lines(stale, POISSON[3:4])
+    expect(stale.locator(".lines .seal.true")).to_have_count(4)
+    type_lines(stale, POISSON[4:])
+    expect(stale.locator(".verdict.right")).to_be_visible()
+    fresh.locator("[value=hint]").click()
+    expect(fresh.locator(".lines input")).to_have_count(7)
+    fresh.reload()
+    assert typed(fresh) == POISSON
 
 
 def test_what_is_typed_while_the_server_is_down_is_saved_when_it_returns(

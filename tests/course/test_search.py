@@ -31,6 +31,9 @@ def passages(index, query):
         ("ה-offset", "3.1"),
         ("PEARSON'S resid", "6.1"),
         ("לוג׳יט", "2.3"),
+        ("over-dispersion", "6.4"),
+        ("loglikelihood", "4"),
+        ("נראות מקסימלית", "4"),
         ("akaike", "5.4"),
         ("5.3", "5.3"),
         ("§7.2", "7.2"),
@@ -47,6 +50,7 @@ def test_a_passage_is_among_the_first_however_it_is_spelt(index, query, passage)
         ("modelled", "modeled"),
         ("maximise", "maximize"),
         ("theta", "θ"),
+        ("סטייה", "סטיה"),
     ],
 )
 def test_both_spellings_find_the_same(index, british, american):

@@ -1,0 +1,34 @@
+"""Two tabs may hold the same task. A tab that has fallen behind adds to the draft, never erases."""
+
+import json
+from zlib import crc32
+
+from study.learner.attempts import Answers
+
+LINES = "lines"  # the one box of a free derivation
+
+
+def fingerprint(draft: Answers) -> str:
+    """A form carries this for the draft that it last saw."""
+    return f"{crc32(json.dumps(draft, sort_keys=True).encode()):08x}"
+
+
+def merge(stored: Answers, typed: Answers) -> Answers:
+    merged = stored | typed
+    if LINES in stored and LINES in typed:
+        merged[LINES] = _merge_lines(stored[LINES].split("\n"), typed[LINES].split("\n"))
+    return merged
+
+
+def _merge_lines(stored: list[str], typed: list[str]) -> str:
+    """The stored lines, then the typed ones that are new. Of two that begin alike, the longer."""
+    lines, known = list(stored), set(stored)
+    for place, line in enumerate(typed):
+        other = stored[place] if place < len(stored) else ""
+        if line in known or other.startswith(line):
+            continue
+        if other and line.startswith(other):
+            lines[place] = line
+        else:
+            lines.append(line)
+    return "\n".join(lines).strip("\n")
