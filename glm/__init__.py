@@ -1,10 +1,10 @@
 """Generalised linear models, with R's formulas and R's numbers. See docs/engine.md."""
 
-from glm.comparison import Comparison, Selection, anova, compare, drop1, step
+from glm.comparison import Comparison, Selection, anova, anova_text, compare, drop1, step
 from glm.families import FAMILY_NAMES, Family, family
 from glm.fitting import fit
 from glm.formula import Formula, parse_formula
-from glm.irls import Iteration
+from glm.irls import Iteration, Point
 from glm.links import LINKS, Link
 from glm.messages import GlmError, GlmWarning
 from glm.result import Estimate, Fit, Prediction
@@ -21,9 +21,11 @@ __all__ = [
     "GlmWarning",
     "Iteration",
     "Link",
+    "Point",
     "Prediction",
     "Selection",
     "anova",
+    "anova_text",
     "compare",
     "drop1",
     "family",

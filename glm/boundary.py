@@ -6,7 +6,7 @@ import numpy as np
 
 from glm.arrays import Floats, Ints, Mask
 from glm.families import Family
-from glm.least_squares import LeastSquares, invert, least_squares, non_negative_residual
+from glm.least_squares import LeastSquares, least_squares, non_negative_residual, orthonormaliser
 from glm.links import Link
 from glm.model import Model
 
@@ -61,16 +61,15 @@ class Boundary:
     def null_start(self) -> Floats:
         """The coefficients nearest to the null model that keep every row well inside."""
         model = self.model
-        solved = least_squares(
-            model.design, model.w, model.w * (self.link.g(self.null_mean) - model.offset)
-        )
+        solved = least_squares(model.design, model.w, self.link.g(self.null_mean) - model.offset)
         return self._inside(solved, model.offset, margin=1e-3).coefficients
 
-    def step(self, eta: Floats, W: Floats, score: Floats, kept: Ints | None) -> LeastSquares:
+    def step(self, eta: Floats, W: Floats, residuals: Floats, kept: Ints | None) -> LeastSquares:
         """The IRLS step, bent to run along the boundary where it would cross it."""
         if self.ends:  # other weights change the route, but the score still decides where it ends
-            W = self._curvature(self.link.inverse(eta), W)
-        return self._inside(least_squares(self.model.design, W, score, kept), eta, MARGIN)
+            curvature = self._curvature(self.link.inverse(eta), W)
+            W, residuals = curvature, np.where(W > 0, residuals * W / curvature, 0)
+        return self._inside(least_squares(self.model.design, W, residuals, kept), eta, MARGIN)
 
     def _curvature(self, mu: Floats, W: Floats) -> Floats:
         """Near the boundary the expected curvature W can be far from the likelihood's own.
@@ -92,21 +91,19 @@ class Boundary:
         # Distances are in units of the null model's, which also gives each the right sign.
         units = [null_eta - end for _, end in self.ends]
         shortfalls = [margin - (proposed - end) / (null_eta - end) for _, end in self.ends]
-        if not len(solved.kept) or not any(
-            0 < shortfall.max() < np.inf for shortfall in shortfalls
-        ):
+        need = np.max(shortfalls, initial=0)
+        if not len(solved.kept) or not 0 < need < np.inf:
             return solved
         # With u = R (change in beta), find the shortest u for which A u >= shortfall.
-        to_beta = invert(solved.R)
+        to_beta = orthonormaliser(solved)
         system = np.empty((len(units), design.n, len(solved.kept) + 1))  # rows of [A, shortfall]
-        for rows, X in design.chunks(solved.kept):
+        for rows, X in design.chunks():
             system[:, rows, :-1] = X @ to_beta / np.array(units)[:, None]
-        A, need = system[:, :, :-1], np.max(shortfalls)
+        A = system[:, :, :-1]
         reach = max(A.max(), -A.min())
         A /= reach
         system[:, :, -1] = np.array(shortfalls) / need
         target = np.eye(system.shape[2])[-1]
         rest = non_negative_residual(system.reshape(-1, len(target)).T, target)
-        beta = solved.coefficients.copy()
-        beta[solved.kept] -= to_beta @ rest[:-1] / rest[-1] * need / reach
-        return solved._replace(coefficients=beta)
+        bend = to_beta @ rest[:-1] / rest[-1] * need / reach
+        return solved._replace(coefficients=solved.coefficients - bend)

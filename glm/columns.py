@@ -1,16 +1,21 @@
 """A column of the caller's data -> numbers or a factor."""
 
 import unicodedata
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import count
 from numbers import Real
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glm.arrays import Floats, Ints, Mask
-from glm.formula import check_size
+from glm.formula import MAX_COEFFICIENTS, check_size
 from glm.messages import GlmError
 from glm.printing import format_number
 
@@ -20,7 +25,8 @@ MISSING = -1
 PUNCTUATION = {
     mark: rank for rank, mark in enumerate(" _-–—,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$£", -99)
 }
-MANY_ROWS = 500  # from here on a data frame codes its own text faster than a dict does
+MANY_ROWS = 500  # up to here the plainest way to read a column is also the quickest
+BUCKETS = 8191  # a prime, so that objects at evenly spaced addresses seldom share one
 
 
 class Data(Protocol):
@@ -45,17 +51,17 @@ class Factor:
 
     def with_levels(self, levels: Sequence[str]) -> "Factor":
         """The same values under other levels, which include every one that is used."""
-        if tuple(levels) == self.levels:
-            return Factor(self.codes, self.levels)
-        position = {level: code for code, level in enumerate(levels)}
-        recode = np.array([position.get(level, MISSING) for level in self.levels], np.int16)
-        return Factor(recode.take(self.codes), tuple(levels))
+        same = tuple(levels) == self.levels
+        return Factor(
+            self.codes if same else _recoded(self.codes, self.levels, levels), tuple(levels)
+        )
 
     def used_levels(self) -> list[str]:
-        for codes in (self.codes[:MANY_ROWS], self.codes):  # the first rows often show them all
+        sample = self.codes[:: len(self) // MANY_ROWS + 1]  # it often shows them all
+        for codes in (sample, self.codes):
             if all(counts := np.bincount(codes, minlength=len(self.levels)).tolist()):
                 break
-        used = [level for level, count in zip(self.levels, counts, strict=True) if count]
+        used = [level for level, rows in zip(self.levels, counts, strict=True) if rows]
         check_size(len(used) - 1)
         return used if self.in_order else sorted(used, key=_dictionary_order)
 
@@ -78,38 +84,75 @@ def as_factor(column: Column) -> Factor:
     return Factor(values.searchsorted(column), labels).with_levels(list(dict.fromkeys(labels)))
 
 
+def as_data(data: Data | NDArray[np.void]) -> Data:
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return {name: data[name] for name in data.dtype.names}
+    if isinstance(data, Sequence | np.ndarray):
+        rule = "a dict of columns, a data frame or a structured array"
+        raise GlmError("bad_option", name="data", value=f"a plain {type(data).__name__}", rule=rule)
+    return data
+
+
 def read_column(data: Data, name: str) -> Column:
     """Numbers may still share their memory with the data."""
     if name not in data:
         raise GlmError("unknown_column", name=name, choices=list(data))
     source = data[name]
     values = getattr(source, "values", source)  # a data frame's column, without its index
-    kind = getattr(getattr(values, "dtype", None), "kind", "O")
+    dtype = getattr(values, "dtype", None)
+    kind = getattr(dtype, "kind", "O")
     is_list = isinstance(values, Sequence) and not isinstance(values, str)
     if not (is_list or getattr(values, "ndim", 0) == 1) or kind in "mMc":
         raise GlmError("bad_column", name=name)
-    if kind in "fiu" or (is_list and set(map(type, values)) <= {int, float}):
+    if isinstance(values, np.ma.MaskedArray):
+        values, is_list = values.tolist(), True  # which has None wherever it is masked
+    elif kind in "fiu":
         return np.asarray(values, dtype=float)
     if hasattr(values, "categories"):
         return Factor(values.codes, tuple(map(_label, np.asarray(values.categories.array, object))))
-    if len(values) > MANY_ROWS and hasattr(source, "factorize"):
-        codes, distinct = source.factorize()
-        narrow = codes.astype(np.min_scalar_type(-len(distinct) - 1))
-        return _classify(name, narrow, distinct.tolist())
-    cells = values if is_list else np.asarray(values, dtype=object).tolist()
+    if is_list and len(values) and _kind(values[0]) == "number":
+        with suppress(TypeError):  # unlike numpy, array() refuses text such as "4"
+            return np.frombuffer(array("d", values))
+    if len(values) > MANY_ROWS and getattr(dtype, "storage", None) == "pyarrow":
+        codes, distinct = values.factorize()  # Arrow holds no Python objects to look up
+        return _classify(name, codes, distinct.tolist())
     try:
-        position = {value: code for code, value in enumerate(dict.fromkeys(cells))}
-    except TypeError:
+        coded = _code(values) if is_list else _code_objects(np.asarray(values, dtype=object))
+    except TypeError:  # a cell that cannot be looked up, such as a list
         raise GlmError("bad_column", name=name) from None
-    codes = np.fromiter(map(position.__getitem__, cells), np.int32, len(cells))
-    return _classify(name, codes, list(position))
+    return _classify(name, *coded)
+
+
+def _code(cells: Sequence[Any] | NDArray[np.object_]) -> tuple[Ints, list[Any]]:
+    """Each cell's position among the distinct values, and those values."""
+    position = defaultdict[Any, int](count().__next__)
+    try:
+        codes: Ints = np.frombuffer(bytearray(map(position.__getitem__, cells)), np.uint8)
+    except ValueError:  # bytes are the quickest to collect, but there are only 256
+        codes = np.fromiter(map(position.__getitem__, cells), np.intp, len(cells))
+    return codes, list(position)
+
+
+def _code_objects(cells: NDArray[np.object_]) -> tuple[Ints, list[Any]]:
+    """Text read from a file is a few objects referred to many times, so look each up only once."""
+    if len(cells) <= MANY_ROWS or len(set(map(id, cells[:MANY_ROWS]))) > MANY_ROWS / 2:
+        return _code(cells)
+    ids = np.frombuffer(cells.tobytes(), np.intp)
+    buckets, example = ids % BUCKETS, np.zeros(BUCKETS, np.intp)
+    example[buckets] = np.arange(len(cells))  # a row from each bucket
+    others = np.flatnonzero(ids[example].take(buckets) != ids)
+    found, distinct = _code(cells[np.append(example, others)])
+    codes = found.take(buckets)
+    codes[others] = found[BUCKETS:]
+    return codes, distinct
 
 
 def _classify(name: str, codes: Ints, distinct: list[Any]) -> Column:
     """The column whose rows are `distinct[codes]`, where a code may be MISSING."""
     kinds = list(map(_kind, distinct))
-    if set(kinds) == {"text"}:
-        return Factor(codes, tuple(map(str, distinct)), in_order=False)
+    if "number" in kinds:  # among numbers, these are how a file writes a missing one
+        pairs = zip(distinct, kinds, strict=True)
+        kinds = ["missing" if k == "text" and v.strip() in ("", "NA") else k for v, k in pairs]
     present = set(kinds) - {"missing"}
     if "other" in present:
         raise GlmError("bad_column", name=name)
@@ -120,10 +163,20 @@ def _classify(name: str, codes: Ints, distinct: list[Any]) -> Column:
         by_row = np.array([*kinds, "missing"])[codes]
         row = int(min((by_row == kind for kind in sorted(present)[::-1]), key=np.sum).argmax())
         raise GlmError("mixed_column", name=name, row=row + 1, value=str(distinct[codes[row]]))
-    levels = LOGICAL if "logical" in present else tuple(str(c) for c in cells if c is not None)
-    position = {level: code for code, level in enumerate(levels)}
-    recode = [MISSING if cell is None else position[_label(cell)] for cell in [*cells, None]]
-    return Factor(np.array(recode)[codes], levels, in_order="logical" in present)
+    labels = [None if cell is None else _label(cell) for cell in cells]
+    if "logical" in present:
+        return Factor(_recoded(codes, labels, LOGICAL), LOGICAL)
+    text = [label for label in labels if label is not None]
+    in_order = len(text) <= MAX_COEFFICIENTS
+    levels = tuple(sorted(text, key=_dictionary_order) if in_order else text)
+    return Factor(_recoded(codes, labels, levels), levels, in_order)
+
+
+def _recoded(codes: Ints, labels: Sequence[str | None], levels: Sequence[str]) -> Ints:
+    """Positions in `labels` -> positions in `levels`, in as few bytes as will hold them."""
+    position: dict[str | None, int] = {level: code for code, level in enumerate(levels)}
+    recode = [position.get(label, MISSING) for label in (*labels, None)]
+    return np.array(recode, np.min_scalar_type(-len(levels) - 1)).take(codes)
 
 
 def _kind(value: Any) -> str:

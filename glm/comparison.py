@@ -11,6 +11,7 @@ from glm.formula import Formula, Term, parse_formula
 from glm.least_squares import independent_columns, triangle
 from glm.messages import GlmError, check_option
 from glm.result import Fit
+from glm.summary import anova_table
 
 SPAN_TOLERANCE = 1e-8
 
@@ -55,6 +56,11 @@ def anova(fit: Fit, test: str | None = None) -> list[Comparison]:
         table.append(Comparison(label, *tested, fit.df_residual + fit.rank - rank, deviance))
         previous, previous_rank = deviance, rank
     return table
+
+
+def anova_text(fit: Fit, test: str | None = None) -> str:
+    """The table that R prints for anova(fit, test = ...), without its heading."""
+    return anova_table(fit, anova(fit, test), _chosen_test(fit, test))
 
 
 @quietly
@@ -180,8 +186,6 @@ def _check_nested(smaller: Fit, larger: Fit) -> None:
         for rows, X in large.design.chunks()
     )
     spanning = independent_columns(R[:, : large.design.p])
-    others = np.arange(large.design.p, len(R))
-    if independent_columns(R[:, [*spanning, *others]], SPAN_TOLERANCE).max(initial=-1) >= len(
-        spanning
-    ):
+    both = R[:, [*spanning, *range(large.design.p, len(R))]]
+    if (independent_columns(both, SPAN_TOLERANCE) >= len(spanning)).any():
         raise GlmError("not_nested", smaller=smaller.formula.text, larger=larger.formula.text)

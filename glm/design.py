@@ -2,17 +2,23 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import combinations, product
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from glm.arrays import Floats, Ints, Mask
 from glm.columns import Column, Factor
 from glm.formula import Formula, Term, check_size
 
+INTERCEPT = "(Intercept)"
 CHUNK_ROWS = 4096  # so many rows of X stay in the processor's cache
 MAX_CELLS = 1024  # in a group, so that its table against another stays small
+
+Sparse: TypeAlias = "coo_array[np.float64, tuple[int, int]]"
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ def build_blocks(formula: Formula, variables: Mapping[str, Column], sets: int = 
         for coding in codings
     )
     check_size((formula.intercept + sum(widths)) * sets)
-    blocks = [Block(Term(), ("(Intercept)",))] if formula.intercept else []
+    blocks = [Block(Term(), (INTERCEPT,))] if formula.intercept else []
     for term, coding in zip(formula.terms, codings, strict=True):
         labels, value = [], None
         for name in formula.ordered(term):
@@ -77,19 +83,15 @@ def _slots(coding: Iterable[tuple[Factor, int]]) -> Ints | None:
         own = np.add(factor.codes, 1 - first, dtype=np.int16)
         slot = own if slot is None else (slot + (own - 1) * width) * ((slot > 0) & (own > 0))
         width *= len(factor.levels) - first
-    return slot
+    return slot if slot is None or width > 127 else slot.astype(np.int8)
 
 
-@dataclass(frozen=True)
-class _Group:
+class _Group(NamedTuple):
     """Columns of 0s and 1s, held as each row's cell and a small table with a row for each cell."""
 
     columns: Ints
     cells: Ints
     table: Floats
-
-    def transposed_times(self, values: Floats) -> Floats:
-        return np.bincount(self.cells, values, len(self.table)) @ self.table
 
 
 def _grouped(blocks: list[tuple[Block, range]], n: int) -> list[_Group]:
@@ -104,21 +106,33 @@ def _grouped(blocks: list[tuple[Block, range]], n: int) -> list[_Group]:
         if groups and len(groups[-1].table) * len(table) <= limit:
             last = groups.pop()
             pairs = [last.table.repeat(len(table), axis=0), np.tile(table, (len(last.table), 1))]
-            crossed = last.cells * len(table) + cells
+            crossed = np.multiply(last.cells, len(table), dtype=np.int16) + cells
             group = _Group(np.append(last.columns, columns), crossed, np.hstack(pairs))
         groups.append(group)
-    return [replace(group, cells=group.cells.astype(np.intp)) for group in groups]
+    return [group._replace(cells=group.cells.astype(np.int32)) for group in groups]
+
+
+def _pattern(group: _Group, columns: Ints, width: int) -> Sparse:
+    ones = np.broadcast_to(1.0, len(columns))
+    return coo_array((ones, (group.cells, columns)), (len(group.table), width))
+
+
+def _holding(pattern: Sparse, W: Floats) -> Sparse:
+    """The pattern with W in it. Building it anew would check every index again."""
+    weighted = copy(pattern)
+    weighted.data = np.asarray(W, np.float64)
+    return weighted
 
 
 class Design:
     """X, where large data's factors are counted by cell and never expanded into 0s and 1s."""
 
     def __init__(self, blocks: Sequence[Block], n: int) -> None:
-        self.n = n
+        self.n, self.large = n, n > CHUNK_ROWS
         self.names = [name for block in blocks for name in block.names]
         self.p = len(self.names)
         indicators = sum(len(block.names) for block in blocks if block.value is None)
-        counting = n > CHUNK_ROWS and indicators > max(1, self.p / 2)
+        counting = self.large and indicators > max(1, self.p / 2)
         self._dense = np.empty((self.p - counting * indicators, n))  # a row for each column of X
         self.blocks: list[Block] = []
         counted, dense_columns, columns = [], list[int](), range(0)
@@ -132,63 +146,79 @@ class Design:
             self.blocks.append(block)
         self._dense_columns = np.array(dense_columns, np.intp)
         self._groups = _grouped(counted, n) if counted else []
+        # Sparse patterns with one entry for each row of X, which will hold its weight.
+        rows = np.arange(n if counted else 0, dtype=np.int32)
+        self._by_row = [(g, _pattern(g, rows, n)) for g in self._groups]
+        # A lone group pairs with itself, for the sake of its margin.
+        pairs = list(combinations(self._groups, 2)) or [(g, g) for g in self._groups]
+        self._pairs = [(g, h, _pattern(g, h.cells, len(h.table))) for g, h in pairs]
 
     def times(self, beta: Floats, offset: Floats | float) -> Floats:
         """X beta + offset."""
         if not self._groups:
             return beta @ self._dense + offset
-        parts = ((group.table @ beta[group.columns]).take(group.cells) for group in self._groups)
-        total = beta[self._dense_columns] @ self._dense if len(self._dense) else next(parts)
-        total += offset
-        for part in parts:
-            total += part
-        return total
+        eta = np.full(self.n, offset)
+        by_cell = [(group.table @ beta[group.columns], group.cells) for group in self._groups]
+        for rows in row_slices(self.n, 8):
+            part = eta[rows]
+            if len(self._dense):
+                part += beta[self._dense_columns] @ self._dense[:, rows]
+            for values, cells in by_cell:
+                part += values.take(cells[rows])
+        return eta
 
-    def normal_equations(self, W: Floats, Wz: Floats) -> tuple[Floats, Floats]:
-        """X'WX and X'Wz."""
-        if self.n <= CHUNK_ROWS:
-            return (self._dense * W).dot(self._dense.T), self._dense.dot(Wz)
-        XWX, XWz = np.zeros((self.p, self.p)), np.zeros(self.p)
-        dense = self._dense_columns
-        XWz[dense] = self._dense @ Wz
+    def totals(self, W: Floats, z: Floats) -> Floats:
+        """X'Wz."""
+        if not self._groups:
+            return self._dense @ (W * z)
+        totals = np.empty(self.p)
+        if len(self._dense):
+            totals[self._dense_columns] = self._dense @ (W * z)
+        for group, pattern in self._by_row:
+            totals[group.columns] = np.ravel(_holding(pattern, W) @ z) @ group.table
+        return totals
+
+    def cross_products(self, W: Floats) -> Floats:
+        """X'WX."""
+        if not self.large:
+            return self._dense * W @ self._dense.T
+        XWX, dense = np.zeros((self.p, self.p)), self._dense_columns
         if not self._groups:
             chunks = (self._dense[:, rows] * np.sqrt(W[rows]) for rows in row_slices(self.n))
-            return sum((chunk @ chunk.T for chunk in chunks), XWX), XWz
-        for group in self._groups:
-            XWz[group.columns] = group.transposed_times(Wz)
-        for count, (j, x) in enumerate(zip(dense, self._dense, strict=True)):
-            Wx = W * x
-            XWX[j, dense[count:]] = XWX[dense[count:], j] = self._dense[count:] @ Wx
-            for group in self._groups:
-                XWX[j, group.columns] = XWX[group.columns, j] = group.transposed_times(Wx)
-        # A lone group pairs with itself, for the sake of its margin.
-        for first, second in list(combinations(self._groups, 2)) or [(self._groups[0],) * 2]:
-            shape = len(first.table), len(second.table)
-            totals = np.bincount(first.cells * shape[1] + second.cells, W, math.prod(shape))
-            totals = totals.reshape(shape)
+            return sum((chunk @ chunk.T for chunk in chunks), XWX)
+        parts = ((self._dense[:, rows], W[rows]) for rows in row_slices(self.n, 4))
+        if len(dense):  # on a few columns, dot products beat a matrix product
+            XWX[np.ix_(dense, dense)] = sum(np.vecdot((X * w)[:, None], X) for X, w in parts)
+        for group, pattern in self._by_row:
+            by_cell = _holding(pattern, W)
+            for j, x in zip(dense, self._dense, strict=True):
+                XWX[j, group.columns] = XWX[group.columns, j] = np.ravel(by_cell @ x) @ group.table
+        for first, second, pattern in self._pairs:
+            totals = _holding(pattern, W).toarray()
             cross = first.table.T @ totals @ second.table
             XWX[np.ix_(first.columns, second.columns)] = cross
             XWX[np.ix_(second.columns, first.columns)] = cross.T
             for group, margin in ((first, totals.sum(axis=1)), (second, totals.sum(axis=0))):
                 XWX[np.ix_(group.columns, group.columns)] = group.table.T * margin @ group.table
-        return XWX, XWz
+        return XWX
 
-    def matrix(self, rows: slice = slice(None)) -> Floats:
+    def matrix(self, rows: slice | Ints = slice(None)) -> Floats:
         """X itself, or some of its rows."""
         dense = self._dense[:, rows]
-        X = np.empty((dense.shape[1], self.p))
-        X[:, self._dense_columns] = dense.T
+        transposed = np.empty((self.p, dense.shape[1]))
+        transposed[self._dense_columns] = dense
         for group in self._groups:
-            X[:, group.columns] = group.table[group.cells[rows]]
-        return X
+            transposed[group.columns] = group.table.take(group.cells[rows], axis=0).T
+        return transposed.T
 
     def chunks(self, columns: Ints | slice = slice(None)) -> Iterator[tuple[slice, Floats]]:
         """X, or some of its columns, a few thousand rows at a time."""
         return ((rows, self.matrix(rows)[:, columns]) for rows in row_slices(self.n))
 
 
-def row_slices(n: int) -> Iterator[slice]:
-    return (slice(start, start + CHUNK_ROWS) for start in range(0, n, CHUNK_ROWS))
+def row_slices(n: int, chunks: int = 1) -> Iterator[slice]:
+    size = chunks * CHUNK_ROWS
+    return (slice(start, start + size) for start in range(0, n, size))
 
 
 def _expand(block: Block, columns: Floats) -> Block:

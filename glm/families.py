@@ -377,7 +377,9 @@ class Multinomial(Family):
         return np.asarray(np.logaddexp.reduce(theta, axis=-1, initial=0))  # ln(1 + sum of e^theta)
 
     def V(self, mu: Floats) -> Floats:
-        return mu[..., 1:, None] * (np.eye(mu.shape[-1] - 1) - mu[..., None, 1:])
+        same = np.eye(mu.shape[-1], dtype=bool)
+        rest = mu @ ~same  # 1 - mu, which stays accurate as mu nears 1
+        return mu[..., 1:, None] * np.where(same[1:, 1:], rest[..., 1:, None], -mu[..., None, 1:])
 
     def unit_deviance(self, y: Floats, mu: Floats) -> Floats:
         return np.asarray(2 * rel_entr(y, mu).sum(axis=-1))

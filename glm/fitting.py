@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from glm import families
-from glm.columns import Data
+from glm.columns import Data, as_data
 from glm.formula import parse_formula
 from glm.messages import GlmWarning, check_option
 from glm.model import Model, build_model
@@ -29,6 +29,7 @@ def fit(
     `dispersion` gives a phi that is known and would otherwise be estimated.
     Raises GlmError for what cannot be fitted. Each of the result's `warnings` is also issued.
     """
+    data = as_data(data)
     distribution = families.family(family, power, k)
     g = distribution.link(link)
     is_name = weights is None or isinstance(weights, str)

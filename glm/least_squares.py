@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack, qr, solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from glm.arrays import Floats, Ints
 from glm.design import Design
@@ -12,6 +12,8 @@ from glm.messages import GlmError
 
 ALIASING_TOLERANCE = 1e-11
 CHOLESKY_LIMIT = 1e-7  # forming X'WX squares the condition number; below this too few digits remain
+# Each step of IRLS mends the last one's rounding, so on large data the later ones may be rough.
+ROUGH_LIMIT = 1e-12
 
 
 class LeastSquares(NamedTuple):
@@ -21,41 +23,60 @@ class LeastSquares(NamedTuple):
     condition: float  # of sqrt(W) X with unit columns, estimated
 
 
-def least_squares(design: Design, W: Floats, Wz: Floats, kept: Ints | None = None) -> LeastSquares:
+def least_squares(design: Design, W: Floats, z: Floats, kept: Ints | None = None) -> LeastSquares:
     """Solve X'WX beta = X'Wz on the `kept` columns, or find which to keep."""
-    XWX, XWz = design.normal_equations(W, Wz)
-    columns = np.arange(design.p) if kept is None else kept
-    if len(columns) < design.p:
-        XWX, XWz = XWX[np.ix_(columns, columns)], XWz[columns]
-    beta = np.zeros(design.p)
-    if len(columns):
-        R, failed = lapack.dpotrf(XWX)
-        reciprocal = 0 if failed else lapack.dpocon(R / np.sqrt(XWX.diagonal()), 1.0)[0]
-        if reciprocal > CHOLESKY_LIMIT:
-            beta[columns] = lapack.dpotrs(R, XWz)[0]
-            return LeastSquares(beta, columns, R, reciprocal**-0.5)
+    XWX, XWz = design.cross_products(W), design.totals(W, z)
+    if solved := by_cholesky(design, XWX, XWz, kept):
+        return solved
     if not (np.isfinite(XWX).all() and np.isfinite(XWz).all()):
         raise GlmError("overflow")
-    root, z = np.sqrt(W)[:, None], np.where(W > 0, Wz / W, 0)
+    return _by_qr(design, W, z, kept)
+
+
+def by_cholesky(design: Design, XWX: Floats, XWz: Floats, kept: Ints | None) -> LeastSquares | None:
+    """None if that would lose too many digits. Only a later step knows which columns are `kept`."""
+    columns = np.arange(design.p) if kept is None else kept
+    if not len(columns):
+        return None
+    if len(columns) < design.p:
+        XWX, XWz = XWX[np.ix_(columns, columns)], XWz[columns]
+    R, failed = lapack.dpotrf(XWX)
+    reciprocal = 0 if failed else lapack.dpocon(R / np.sqrt(XWX.diagonal()), 1.0)[0]
+    if not reciprocal > (ROUGH_LIMIT if design.large and kept is not None else CHOLESKY_LIMIT):
+        return None
+    beta = np.zeros(design.p)
+    beta[columns] = lapack.dpotrs(R, XWz)[0]
+    return LeastSquares(beta, columns, R, reciprocal**-0.5)
+
+
+def _by_qr(design: Design, W: Floats, z: Floats, kept: Ints | None) -> LeastSquares:
+    root = np.sqrt(W)[:, None]
     both = triangle(np.column_stack([X, z[rows]]) * root[rows] for rows, X in design.chunks())
-    if kept is None:
-        columns = independent_columns(both[:, :-1])
+    columns = independent_columns(both[:, :-1]) if kept is None else kept
     both = triangle([both[:, [*columns, -1]]])
     R = both[:-1, :-1]
     if not R.diagonal().all():
         raise GlmError("overflow")
+    beta = np.zeros(design.p)
     beta[columns] = solve_triangular(R, both[:-1, -1])
     condition = np.linalg.cond(R / np.linalg.norm(R, axis=0)) if len(columns) else 1.0
     return LeastSquares(beta, columns, R, float(condition))
 
 
+def accurate_root(design: Design, W: Floats, solved: LeastSquares) -> Floats:
+    """The R of a step that may have been rough, to the accuracy that standard errors need."""
+    rough = design.large and solved.condition**-2 < CHOLESKY_LIMIT
+    return _by_qr(design, W, W, solved.kept).R if rough else solved.R
+
+
 def triangle(chunks: Iterable[Floats]) -> Floats:
     """The square R of A = QR, where A is the chunks stacked. Its columns relate as A's do."""
-    R = None
+    R: Floats | None = None
     for chunk in chunks:
         width = chunk.shape[1]
         stacked = np.vstack([chunk, np.zeros((width, width)) if R is None else R])
-        R = qr(stacked, mode="r", check_finite=False)[0][:width]
+        # Several times faster than scipy's qr() on a tall matrix.
+        R = np.triu(lapack.dgeqrt(min(width, 16), stacked, overwrite_a=True)[0][:width])
     assert R is not None
     return R
 
@@ -78,9 +99,16 @@ def invert(R: Floats) -> Floats:
     return lapack.dtrtri(R)[0] if len(R) else R
 
 
-def null_space(R: Floats) -> Floats:
-    """Orthonormal directions d with R d = 0, for a square R whose columns are on the scale of 1."""
-    _, sizes, directions = np.linalg.svd(R)
+def orthonormaliser(solved: LeastSquares) -> Floats:
+    """The matrix T for which sqrt(W) X T has orthonormal columns. Its aliased rows are 0."""
+    T = np.zeros((len(solved.coefficients), len(solved.kept)))
+    T[solved.kept] = invert(solved.R)
+    return T
+
+
+def null_space(A: Floats) -> Floats:
+    """Orthonormal directions d with A d = 0, for some rows A of a matrix with unit columns."""
+    _, sizes, directions = np.linalg.svd(triangle([A]))
     return directions[sizes < 1e-9].T
 
 

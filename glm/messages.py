@@ -36,6 +36,7 @@ ERRORS = {
     "wrong_link": "exp(beta) has this meaning under the {needed} link, but the model's is {link}.",
     "no_likelihood": "The {family} family has no likelihood to compute, and so no AIC.",
     "no_valid_start": "No coefficients give every row a valid {family} mean under the {link} link.",
+    "invalid_mean": "No step can be taken from here: some mean is outside the {family} range.",
     "overflow": "The values are too large or too small to compute with. Change their units.",
     "different_data": "The models must share their rows, response and weights to be compared.",
     "different_family": "The models must share their family and link to be tested. Compare AICs.",

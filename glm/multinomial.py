@@ -1,24 +1,26 @@
 """The multinomial logit: eta_k = ln(mu_k / mu_1) for each class k after the first."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit, logit, xlogy
 
 from glm.arrays import Floats, Ints, quietly
-from glm.design import Design, row_slices
+from glm.design import Design
 from glm.irls import (
     MAX_HALVINGS,
     Iteration,
     Likelihood,
+    Outcome,
+    Point,
     Solution,
     has_settled,
     precision_warnings,
     with_aliased,
 )
-from glm.least_squares import invert, least_squares
-from glm.messages import GlmWarning
+from glm.least_squares import invert, least_squares, orthonormaliser
+from glm.messages import GlmError, GlmWarning
 from glm.model import Model
 from glm.result import Fit, Prediction
 from glm.separation import Separation, find_separation
@@ -32,13 +34,12 @@ def _row_deviances(model: Model, mu: Floats) -> Floats:
     return np.asarray(-2 * model.w * xlogy(model.y, mu).sum(axis=1))
 
 
-def _newton(likelihood: Likelihood) -> Solution:
+def _newton(likelihood: Likelihood) -> Outcome:
     """Newton's method, which under this canonical link is IRLS with a matrix of weights per row."""
     model, family, link = likelihood.model, likelihood.family, likelihood.link
-    _, kept, R, condition = least_squares(model.design, model.w, model.w)
+    _, kept, R, condition = columns = least_squares(model.design, model.w, model.w)
     # In orthonormal columns Q, with coefficients gamma, the information is well conditioned.
-    to_beta = np.zeros((model.design.p, len(kept)))
-    to_beta[kept] = invert(R)
+    to_beta = orthonormaliser(columns)
     Q = model.design.matrix() @ to_beta
     gamma = np.zeros((model.y.shape[1] - 1, len(kept)))
     mu = link.inverse(Q @ gamma.T)
@@ -54,7 +55,7 @@ def _newton(likelihood: Likelihood) -> Solution:
             gamma = before + step / 2**halvings
             mu = link.inverse(Q @ gamma.T)
             deviance = float(_row_deviances(model, mu).sum())
-            converged = has_settled(previous, deviance, TOLERANCE)
+            converged = has_settled(previous, deviance, TOLERANCE) or deviance < 1e-7
             if deviance <= previous or converged:
                 break
         coefficients = with_aliased(gamma @ to_beta.T, kept)
@@ -62,17 +63,16 @@ def _newton(likelihood: Likelihood) -> Solution:
     untestable = np.zeros((len(gamma), model.design.p), bool)
     warnings = precision_warnings(model, kept, condition)
     if np.abs(Q @ step.T).max() > 0.1 and (separation := _separation(model, kept)):
-        untestable[:, kept] = separation.columns.reshape(gamma.shape)
-        names = np.array(model.design.names)[untestable.any(axis=0)].tolist()
-        warnings.append(separation.warning(model, names, round(deviance, 6)))
+        untestable = separation.columns.reshape(untestable.shape)
+        warnings.append(separation.warning(model, round(deviance, 6)))
     elif not converged:
         warnings.append(GlmWarning("not_converged", iterations=len(iterations)))
     W = model.w[:, None, None] * family.V(mu)
     root = _information_root(Q, model.w, family.V(mu)) @ np.kron(np.eye(len(gamma)), R)
-    return Solution(
-        gamma @ to_beta.T, kept, root, W, mu, deviance, tuple(iterations), converged, warnings,
-        untestable,
-    )  # fmt: skip
+    solution = Solution(
+        gamma @ to_beta.T, kept, root, W, mu, deviance, tuple(iterations), converged
+    )
+    return solution, warnings, untestable
 
 
 def _information_root(Q: Floats, w: Floats, V: Floats) -> Floats:
@@ -80,21 +80,25 @@ def _information_root(Q: Floats, w: Floats, V: Floats) -> Floats:
     classes = range(V.shape[1])
     information = np.block([[Q.T * (w * V[:, k, m]) @ Q for m in classes] for k in classes])
     # Under separation the information tends to zero in some direction; this keeps it invertible.
-    return np.linalg.cholesky(information + 1e-14 * np.eye(len(information))).T
+    ridge = 1e-14 * information.trace() + 1e-100
+    return np.linalg.cholesky(information + ridge * np.eye(len(information))).T
 
 
 def _separation(model: Model, kept: Ints) -> Separation | None:
     """Each row pulls the eta of every class that it holds above that of every other class."""
     classes = np.eye(model.y.shape[1])
     rows, held, other = np.nonzero((model.y > 0)[:, :, None] & (classes == 0))
-    X = model.design.matrix()[:, kept]
+    X, contrasts = model.design.matrix(), (classes[held] - classes[other])[:, 1:]
+    ones, sets = np.ones(len(X)), len(classes) - 1
 
-    def chunks() -> Iterator[tuple[slice, Floats]]:
-        for part in row_slices(len(rows)):
-            pairs = (classes[held[part]] - classes[other[part]])[:, 1:, None] * X[rows[part], None]
-            yield part, pairs.reshape(len(pairs), -1)
+    def rows_of(part: Ints) -> Floats:
+        return (contrasts[part, :, None] * X[rows[part], None]).reshape(len(part), -1)
 
-    found = find_separation(chunks, pull=(model.y[rows, other] == 0).astype(float))
+    def times(beta: Floats) -> Floats:
+        return np.asarray(np.vecdot((X @ beta.reshape(sets, -1).T)[rows], contrasts))
+
+    to_beta = np.kron(np.eye(sets), orthonormaliser(least_squares(model.design, ones, ones, kept)))
+    found = find_separation(rows_of, times, to_beta, (model.y[rows, other] == 0).astype(float))
     return found and found._replace(rows=np.isin(np.arange(len(model.y)), rows[found.rows]))
 
 
@@ -124,6 +128,9 @@ class MultinomialFit(Fit):
 
     def summary(self) -> str:
         return multinomial_summary(self)
+
+    def at(self, coefficients: ArrayLike | None = None, means: ArrayLike | None = None) -> Point:
+        raise GlmError("unused_parameter", family=self.family.name, name="starting point")
 
     def _deviance_at(self, model: Model, mu: Floats) -> float:
         return float(_row_deviances(model, mu).sum())

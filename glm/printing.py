@@ -37,7 +37,9 @@ def format_p_values(values: Sequence[float], digits: int) -> list[str]:
     for low, high in ((1e-4, math.inf), (SMALLEST_P, 1e-4)):
         group = [p for p in values if low <= p < high]
         cells.update(zip(group, format_numbers(group, digits), strict=True))
-    bound = "< 2e-16" if any(len(cell) > 6 for cell in cells.values()) else "<2e-16"
+    # The bound shows as many figures, and as much space, as the width of the others allows.
+    width = max(map(len, cells.values()), default=9 if digits > 3 else 0)
+    bound = "< 2.2e-16" if digits > 3 and width > 7 else "< 2e-16" if width > 6 else "<2e-16"
     return ["NaN" if math.isnan(p) else cells.get(p, bound) for p in values]
 
 

@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from glm.arrays import Floats, Mask, quietly
-from glm.columns import Data
+from glm.columns import Data, as_data
 from glm.design import Design
 from glm.families import Family, Gaussian
 from glm.formula import Formula, Term
-from glm.irls import Likelihood, irls, with_aliased
+from glm.irls import Likelihood, Point, irls, with_aliased
 from glm.least_squares import invert, triangle
 from glm.links import Link
 from glm.messages import GlmError, GlmWarning, check_option
@@ -49,7 +50,10 @@ class Fit:
     ) -> None:
         self.model, self.specification, self.family, self.link = model, specification, family, link
         self.known_phi = known_phi
-        self._solution = solution = self._solve(Likelihood(model.weighted, family, link))
+        self._likelihood = Likelihood(model.weighted, family, link)
+        # `untestable` marks the coefficients with no valid Wald test. A warning says why.
+        solution, self.warnings, self.untestable = self._solve(self._likelihood)
+        self._solution = solution
         self.formula = specification.formula
         self.levels = specification.levels
         self.classes = specification.classes
@@ -58,7 +62,6 @@ class Fit:
         self.coefficients = with_aliased(solution.beta, solution.kept)
         self.iterations = solution.iterations
         self.converged = solution.converged
-        self.warnings = solution.warnings
         self.rank = len(solution.R)
         equations = math.prod(solution.beta.shape[:-1])  # 1 but for a multinomial
         self.df_residual = len(solution.mu) * equations - self.rank
@@ -117,7 +120,7 @@ class Fit:
         if not terms and not model.offset.any():  # the intercept alone fits the mean of y
             mean = np.average(model.y, axis=0, weights=model.w)
             return self._deviance_at(model, mean), math.prod(classes)
-        solution = self._solve(Likelihood(model, self.family, self.link))
+        solution = self._solve(Likelihood(model, self.family, self.link))[0]
         return max(solution.deviance, 0.0), len(solution.R)
 
     def _deviance_at(self, model: Model, mu: Floats) -> float:
@@ -168,11 +171,6 @@ class Fit:
         errors, root = self.coefficients.copy(), self._inverse_root
         errors[np.isfinite(errors)] = np.sqrt(np.vecdot(root, root) * self.dispersion)
         return errors
-
-    @property
-    def untestable(self) -> Mask:
-        """The coefficients that have no valid Wald test or interval. A warning says why."""
-        return self._solution.untestable
 
     @property
     def _valid_errors(self) -> Floats:
@@ -260,7 +258,19 @@ class Fit:
         roots = (X @ self._inverse_root for _, X in design.chunks(self._solution.kept))
         return np.concatenate([(root**2).sum(axis=1) for root in roots])
 
-    # Other data and other formulas
+    # Other coefficients, other data and other formulas
+
+    @quietly
+    def at(self, coefficients: ArrayLike | None = None, means: ArrayLike | None = None) -> Point:
+        """The model at these coefficients, or at these means of the rows that have weight."""
+        one = (coefficients is None) != (means is None)
+        check_option("The point", "both or neither", one, "either coefficients or means")
+        given = np.array(coefficients if means is None else means, float)
+        size = len(self.names if means is None else self._solution.mu)
+        check_option("The point's shape", given.shape, given.shape == (size,), f"({size},)")
+        if means is not None:
+            return self._likelihood.at_means(given)
+        return self._likelihood.at(np.where(np.isnan(given), 0, given))
 
     @quietly
     def predict(
@@ -273,7 +283,7 @@ class Fit:
         check_option("scale", scale, scale in ("response", "link"), "response or link")
         if data is None:
             return self._predict(self.model.design, self.model.offset, scale, level)
-        frame, design, offset = new_rows(self.specification, data)
+        frame, design, offset = new_rows(self.specification, as_data(data))
         if (undetermined := self._undetermined(design)).any():
             row = int(frame.rows[undetermined.argmax()]) + 1
             warnings.warn(GlmWarning("not_estimable", row=row), stacklevel=3)

@@ -1,49 +1,82 @@
 """Whether the likelihood keeps rising along some direction, so that no finite estimate exists."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from glm.arrays import Floats, Mask
-from glm.least_squares import invert, non_negative_residual, null_space, triangle
+from glm.arrays import Floats, Ints, Mask
+from glm.least_squares import non_negative_residual, null_space
 from glm.messages import GlmWarning
 from glm.model import Model
 
 NOISE = 1e-7
+SAMPLE_ROWS = 2000
 
 
 class Separation(NamedTuple):
     rows: Mask  # fitted exactly in the limit
     columns: Mask  # the coefficients that the other rows leave undetermined
 
-    def warning(self, model: Model, names: list[str], deviance: float) -> GlmWarning:
+    def warning(self, model: Model, deviance: float) -> GlmWarning:
+        in_any_class = self.columns.reshape(-1, model.design.p).any(axis=0)
+        names = np.array(model.design.names)[in_any_class].tolist()
         place = {"row": model.row_number(self.rows), "count": int(self.rows.sum())}
         return GlmWarning("separation", names=names, deviance=max(deviance, 0.0), **place)
 
 
 def find_separation(
-    chunks: Callable[[], Iterable[tuple[slice, Floats]]], pull: Floats
+    rows_of: Callable[[Ints], Floats],
+    times: Callable[[Floats], Floats],
+    to_beta: Floats,
+    pull: Floats,
 ) -> Separation | None:
     """Look for a direction that moves some rows' eta the way they pull, and no row otherwise.
 
-    `chunks` gives the rows of an X with independent columns. `pull` is +1 or -1 where a row fits
-    best at that infinity, and 0 where it fits best at a finite eta.
+    X is known through some of its rows, `rows_of`, and its product with a beta, `times`. Directions
+    are measured where it is orthonormal, X `to_beta`, so that the tolerances hold in any units.
+    `pull` is +1 or -1 where a row fits best at that infinity, and 0 where at a finite eta.
+
+    A few rows settle the question. So solve it on a sample, and add the rows that contradict the
+    answer until none does.
     """
-    # Directions are measured where X is orthonormal, so that the tolerances hold in any units.
-    to_beta = invert(triangle(X for _, X in chunks()))
 
-    def leaving_still(chosen: Mask) -> Floats:
-        return null_space(triangle(X[chosen[rows]] for rows, X in chunks()) @ to_beta)
+    def movement(direction: Floats) -> Floats:
+        change = times(to_beta @ direction) / np.linalg.norm(direction)
+        return np.where(abs(change) > 1e-9 / math.sqrt(len(pull)), change, 0)
 
-    allowed = leaving_still(pull == 0)
-    A = np.zeros((len(pull), allowed.shape[1]))  # how each row gains from them, at unit length
-    for rows, X in chunks():
-        Q = X @ to_beta
-        gain = Q @ allowed * pull[rows, None]
-        length = np.linalg.norm(gain, axis=1, keepdims=True)
-        A[rows] = np.where(length > NOISE * np.linalg.norm(Q, axis=1)[:, None], gain / length, 0)
-    separated = np.zeros(len(pull), bool)
+    sample = np.arange(0, len(pull), len(pull) // SAMPLE_ROWS + 1)
+    while True:
+        Q = rows_of(sample) @ to_beta
+        found, directions = _separate(Q, pull[sample])
+        free = null_space(Q[~found])
+        if not free.size:
+            return None
+        gains = np.zeros(len(pull))
+        for direction in directions:  # each outweighs all that follow it
+            gains = np.where(gains == 0, pull * movement(direction), gains)
+        # A row that any free direction moves is moved by an arbitrary blend of them.
+        blend = free @ np.random.default_rng(0).normal(size=free.shape[1])
+        moved = (gains != 0) | (movement(blend) != 0)
+        contrary = np.setdiff1d(np.flatnonzero(moved & (gains <= 0)), sample, assume_unique=True)
+        if not len(contrary):
+            break
+        worst = contrary[np.argsort(gains[contrary])[: SAMPLE_ROWS // 4]]
+        sample = np.append(sample, worst)
+    moved[sample] = found
+    undetermined = np.linalg.norm(to_beta @ free, axis=1) > NOISE * np.linalg.norm(to_beta, axis=1)
+    return Separation(moved, undetermined) if moved.any() else None
+
+
+def _separate(Q: Floats, pull: Floats) -> tuple[Mask, list[Floats]]:
+    """The rows that can be moved the way they pull, and directions that between them do it."""
+    allowed = null_space(Q[pull == 0])
+    gain = Q @ allowed * pull[:, None]
+    length = np.linalg.norm(gain, axis=1, keepdims=True)
+    A = np.where(length > NOISE * np.linalg.norm(Q, axis=1)[:, None], gain / length, 0)
+    separated: Mask = np.zeros(len(Q), bool)
+    directions: list[Floats] = []
     while A.any():
         # The shortest sum of the rows with weights of at least 1 is zero if they balance.
         # Otherwise it is a direction that moves none of them backwards.
@@ -52,8 +85,6 @@ def find_separation(
         if not gains.any():
             break
         separated |= gains
+        directions.append(allowed @ direction)
         A[gains] = 0  # going far enough this way outweighs whatever is found later
-    if not separated.any():
-        return None
-    free = np.linalg.norm(to_beta @ leaving_still(~separated), axis=1)
-    return Separation(separated, free > NOISE * np.linalg.norm(to_beta, axis=1))
+    return separated, directions

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from glm.arrays import Floats
 from glm.families import Exponential, NegativeBinomial, Tweedie
 from glm.printing import (
     LINE_WIDTH,
@@ -20,11 +19,12 @@ from glm.printing import (
 from glm.syntax import column_node
 
 if TYPE_CHECKING:
+    from glm.comparison import Comparison
     from glm.result import Fit
 
 DIGITS = 4
 CALL_WIDTH = 60
-STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (math.inf, ""))
+STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 LEGEND = "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
 
 
@@ -56,6 +56,27 @@ def multinomial_summary(fit: "Fit") -> str:
         lines += [title, *matrix_lines(fit.classes[1:], list(columns)), ""]
     lines.append(f"Residual Deviance: {format_number(fit.deviance)} ")
     return _with_warnings([*lines, f"AIC: {format_number(fit.aic)} "], fit)
+
+
+def anova_table(fit: "Fit", rows: list["Comparison"], test: str) -> str:
+    def under_null(values: list[float], cells: list[str]) -> list[str]:
+        return ["", *("" if math.isnan(v) else cell for v, cell in zip(values, cells, strict=True))]
+
+    drops, p_values = [row.drop for row in rows], [row.p_value for row in rows]
+    deviances = [fit.null_deviance, *(row.residual_deviance for row in rows)]
+    columns = [
+        ("Df", ["", *(str(row.df) for row in rows)]),
+        ("Deviance", ["", *_zapped(drops, DIGITS + 1)]),
+        ("Resid. Df", [str(fit.df_null), *(str(row.residual_df) for row in rows)]),
+        ("Resid. Dev", _zapped(deviances, DIGITS + 1)),
+    ]
+    if test == "F":
+        F = [row.statistic for row in rows]
+        columns.append(("F", under_null(F, _rounded(F, DIGITS, DIGITS + 1))))
+    p_cells = under_null(p_values, format_p_values(p_values, DIGITS))
+    columns.append(("Pr(>F)" if test == "F" else "Pr(>Chi)", p_cells))
+    names = ["NULL", *(row.term for row in rows)]
+    return "\n".join(_starred(names, columns, [math.nan, *p_values]))
 
 
 def _with_warnings(lines: list[str], fit: "Fit") -> str:
@@ -107,9 +128,14 @@ def _residuals(fit: "Fit") -> list[str]:
         residuals = np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1])
     else:
         names = [str(row + 1) for row in fit.rows]
-    largest = np.abs(residuals).max()
+    return vector_lines(_zapped(residuals.tolist(), DIGITS), names)
+
+
+def _zapped(values: list[float], digits: int) -> list[str]:
+    """As R's zapsmall() leaves them: rounded where the largest has about five figures."""
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=0)
     decimals = max(0, round(DIGITS + 1 - math.log10(largest))) if largest else 0
-    return vector_lines(format_numbers(residuals.round(decimals), DIGITS), names)
+    return _rounded(values, decimals, digits)
 
 
 def _coefficients(fit: "Fit") -> list[str]:
@@ -117,21 +143,27 @@ def _coefficients(fit: "Fit") -> list[str]:
         return ["No Coefficients"]
     no_test = np.isnan(fit.coefficients) | fit.untestable
     aliased = int(np.isnan(fit.coefficients).sum())
-    letter, p_values = "z" if fit.known_phi else "t", fit.p_values
+    letter, p_values = "z" if fit.known_phi else "t", fit.p_values.tolist()
     estimates, errors = _estimates_and_errors(fit)
     tests = {
-        f"{letter} value": _rounded(fit.wald_statistics, DIGITS - 1),
-        f"Pr(>|{letter}|)": format_p_values(p_values.tolist(), DIGITS - 1),
+        f"{letter} value": _rounded(fit.wald_statistics.tolist(), DIGITS - 1),
+        f"Pr(>|{letter}|)": format_p_values(p_values, DIGITS - 1),
     }
     columns = [("Estimate", estimates), ("Std. Error", errors)]
     columns += [(name, np.where(no_test, "NA", cells).tolist()) for name, cells in tests.items()]
-    legend = ["---", LEGEND] if (p_values < 0.1).any() else []
-    if legend:
-        stars = [next((mark for limit, mark in STARS if p <= limit), "") for p in p_values]
-        width = max(1, *map(len, stars))
-        columns.append(("", [mark.ljust(width) for mark in stars]))
     note = f" ({aliased} not defined because of singularities)" if aliased else ""
-    return [f"Coefficients:{note}", *matrix_lines(fit.names, columns), *legend]
+    return [f"Coefficients:{note}", *_starred(fit.names, columns, p_values)]
+
+
+def _starred(
+    names: list[str], columns: list[tuple[str, list[str]]], p_values: list[float]
+) -> list[str]:
+    """A table, with stars and their legend if any row earns one."""
+    if not any(p < 0.1 for p in p_values):
+        return matrix_lines(names, columns)
+    stars = [next((mark for limit, mark in STARS if p <= limit), "") for p in p_values]
+    marks = [mark.ljust(max(map(len, stars))) for mark in stars]
+    return [*matrix_lines(names, [*columns, ("", marks)]), "---", LEGEND]
 
 
 def _estimates_and_errors(fit: "Fit") -> tuple[list[str], list[str]]:
@@ -139,11 +171,11 @@ def _estimates_and_errors(fit: "Fit") -> tuple[list[str], list[str]]:
     both = np.concatenate([fit.coefficients, fit.standard_errors])
     sizes = np.abs(both[np.isfinite(both) & (both != 0)])
     leading = 1 + math.floor(math.log10(sizes.min())) if len(sizes) else 1
-    cells = np.array(_aligned(_rounded(both, max(1, DIGITS - leading)))).reshape(2, -1)
+    cells = np.array(_aligned(_rounded(both.tolist(), max(1, DIGITS - leading)))).reshape(2, -1)
     missing = "NA".rjust(len(cells[0, 0]))
     estimates, errors = np.where(np.isnan(fit.coefficients), missing, cells).tolist()
     return estimates, errors
 
 
-def _rounded(values: Floats, decimals: int) -> list[str]:
-    return format_numbers([round(value, decimals) for value in values.tolist()], DIGITS, "NaN")
+def _rounded(values: list[float], decimals: int, digits: int = DIGITS) -> list[str]:
+    return format_numbers([round(value, decimals) for value in values], digits, "NaN")

@@ -23,7 +23,8 @@ PRECEDENCE |= {"%in%": 6, ":": 7, "^": 9}
 SIGN_PRECEDENCE = 8
 UNSPACED = ("/", ":", "^")
 
-NAME = r"(?:[^\W\d_]|\.(?!\d))[\w.\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]*"  # with Hebrew points
+# A Hebrew name may hold points, and the geresh and gershayim of an abbreviation.
+NAME = r"(?:[^\W\d_]|\.(?!\d))[\w.\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u05f3\u05f4]*"
 TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     |(?P<name>{NAME}|`[^`]+`)

@@ -1,11 +1,14 @@
 """Models on which plain IRLS fails or misleads, checked against R and against other optimisers."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import optimize
 
 import glm
+from glm import separation
 
 pytestmark = pytest.mark.filterwarnings("ignore::glm.GlmWarning")
 
@@ -144,8 +147,10 @@ def separable_rows(X, pull):
     return round(-found.fun)
 
 
+@pytest.mark.parametrize("sample_rows", [4, separation.SAMPLE_ROWS])
 @pytest.mark.parametrize("seed", range(60))
-def test_separation_agrees_with_linear_programming(seed):
+def test_separation_agrees_with_linear_programming(monkeypatch, seed, sample_rows):
+    monkeypatch.setattr(separation, "SAMPLE_ROWS", sample_rows)
     rng = np.random.default_rng(seed)
     n = rng.integers(8, 40)
     data = random_table(rng, n)
@@ -159,6 +164,46 @@ def test_separation_agrees_with_linear_programming(seed):
     X = fit.model.design.matrix()[:, np.isfinite(fit.coefficients)]
     assert sum(found) == separable_rows(X, pull)
     assert "not_converged" not in codes(fit)
+
+
+def large_table(n=30_000):
+    rng = np.random.default_rng(0)
+    data = {"x": rng.normal(size=n), "g": rng.integers(0, 12, n), "h": rng.integers(0, 9, n)}
+    return data | {"coin": rng.integers(0, 2, n), "row": np.arange(n)}
+
+
+@pytest.mark.parametrize(
+    ("response", "family", "exact", "running_off"),
+    [
+        ("I(x > g/10)", "binomial", lambda data: data["row"] >= 0, 21),
+        ("I(coin * (g > 0))", "binomial", lambda data: data["g"] == 0, 12),
+        ("I(coin * (h != 3))", "poisson", lambda data: data["h"] == 3, 1),
+    ],
+)
+def test_large_separated_data_is_named_in_little_memory(response, family, exact, running_off):
+    data = large_table()
+    tracemalloc.start()
+    fit = glm.fit(f"{response} ~ x + factor(g) + factor(h)", data, family)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    (warning,) = fit.warnings
+    assert (warning.values["count"], fit.untestable.sum()) == (exact(data).sum(), running_off)
+    assert peak < 2 * fit.model.design.matrix().nbytes
+
+
+def test_separated_classes_reach_their_limit_on_large_data():
+    data = large_table()
+    fit = glm.fit("y ~ x", data | {"y": np.digitize(data["x"], [-0.5, 0.5])}, "multinomial")
+    assert (codes(fit), fit.warnings[0].values["deviance"]) == (["separation"], 0)
+
+
+def test_one_row_outside_the_sample_can_undo_separation():
+    data = large_table()
+    data["y"] = np.where(data["h"] == 3, 0, data["coin"])
+    data["y"][np.flatnonzero(data["h"] == 3)[-1]] = 1
+    data["y"][data["g"] == 5] = 0
+    (warning,) = glm.fit("y ~ factor(g) + factor(h)", data, "binomial").warnings
+    assert warning.values["names"] == ["factor(g)5"]
 
 
 BOUNDED = [("poisson", "identity"), ("poisson", "sqrt"), ("binomial", "log")]

@@ -13,6 +13,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import glm
+from glm import columns
 from glm.messages import ERRORS, WARNINGS
 
 ROOT = Path(glm.__file__).parents[1]
@@ -190,6 +191,33 @@ def test_every_container_gives_the_same_fit(column, kinds, names, copies):
     frames = [pd.DataFrame({"y": y, "v": pd.Series(column, dtype=kind)}) for kind in kinds]
     for data in (*frames, {"y": tuple(y), "v": np.array(column, dtype=object)}):
         assert glm.fit("y ~ v", data).summary() == expected.summary()
+
+
+@pytest.mark.parametrize("distinct", [3, 200, 300])
+def test_long_text_is_read_alike_whether_or_not_rows_share_their_strings(monkeypatch, distinct):
+    monkeypatch.setattr(columns, "BUCKETS", 31)
+    rng = np.random.default_rng(0)
+    codes, y = rng.integers(0, distinct, 5000), rng.normal(size=5000)
+    shared = np.array([f"L{code:03}" for code in range(distinct)], object)[codes]
+    expected = glm.fit("y ~ factor(g)", {"y": y, "g": codes}).coefficients
+    for g in (shared, shared.astype(str), shared.astype(str).tolist(), pd.Series(shared)):
+        assert_allclose(glm.fit("y ~ g", {"y": y, "g": g}).coefficients, expected)
+
+
+def test_missing_numbers_as_files_and_masks_give_them():
+    y, x = [3, 1, 4, 1, 5, 9], [1, 2, 7, 4, 6, 5]
+    for column in (["", 2, "NA", 4, 6.0, 5], np.ma.array(x, mask=[1, 0, 1, 0, 0, 0])):
+        assert list(glm.fit("y ~ x", {"y": y, "x": column}).rows) == [1, 3, 4, 5]
+
+
+def test_a_structured_array_is_data_but_a_list_of_rows_is_not():
+    frame = pd.DataFrame({"סה״כ": DATA["y"], "מס׳": DATA["x"], "g": DATA["g"]})
+    records = frame.to_records(index=False)
+    fit = glm.fit("סה״כ ~ מס׳ + g", records)
+    assert fit.summary() == glm.fit("סה״כ ~ מס׳ + g", frame).summary()
+    assert_allclose(fit.predict(records).value, fit.fitted)
+    with pytest.raises(glm.GlmError, match="dict of columns"):
+        glm.fit("g ~ 1", frame.to_dict("records"))
 
 
 def levels(column, term="g"):

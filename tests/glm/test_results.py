@@ -161,6 +161,31 @@ def test_selection_keeps_the_lower_model_and_the_rows(table):
         glm.step(glm.fit("N ~ sex", table("motor"), "quasipoisson"))
 
 
+def test_a_point_takes_the_steps_that_the_fit_took(table):
+    data = table("motor")
+    fit = glm.fit("N ~ area + age + I(2 * age) + offset(log(E))", data, "poisson")
+    point = fit.at(means=data["N"] + 0.1)
+    for iteration in fit.iterations:
+        assert_allclose(point.working_response, iteration.working_response, atol=1e-10)
+        point = point.step()
+        assert_allclose(point.coefficients, np.nan_to_num(iteration.coefficients))
+        assert point.deviance == pytest.approx(iteration.deviance)
+    top = fit.at(fit.coefficients)
+    assert_allclose(top.score, 0, atol=1e-4)
+    assert_allclose(top.information[:-1, :-1], fit.information[:-1, :-1], rtol=1e-3)
+
+
+def test_a_point_must_suit_its_model():
+    fit = glm.fit("N ~ Area", AREAS, "poisson", "identity")
+    for arguments in ({}, {"coefficients": [1]}, {"coefficients": [1, 1], "means": [1, 1]}):
+        with pytest.raises(glm.GlmError, match="cannot be"):
+            fit.at(**arguments)
+    with pytest.raises(glm.GlmError, match="outside the poisson range"):
+        fit.at([1, -2]).step()
+    with pytest.raises(glm.GlmError, match="multinomial"):
+        glm.fit("Area ~ 1", AREAS, "multinomial").at([0])
+
+
 def test_a_multinomial_of_two_classes_is_the_binomial(table):
     data = table("lapse")
     two, one = (glm.fit("status ~ x + g", data, name) for name in ("multinomial", "binomial"))
@@ -213,11 +238,13 @@ def test_the_summary_of_a_multinomial(table):
         "N ~ age + area:sex + factor(band):fuel + factor(age > 40)",
         "N ~ age + log(E) + sex",
         "I(N * (band != 2)) ~ factor(band) + area + age",
+        "I(N * (band != 1)) ~ factor(band) + area + age",
     ],
 )
-def test_large_data_takes_another_route_to_the_same_numbers(table, monkeypatch, formula):
+@pytest.mark.parametrize("weights", ["w0", None])
+def test_large_data_takes_another_route_to_the_same_numbers(table, monkeypatch, formula, weights):
     def numbers():
-        fit = glm.fit(formula, table("motor"), "poisson", weights="w0")
+        fit = glm.fit(formula, table("motor"), "poisson", weights=weights)
         valid = ~fit.untestable
         parts = [fit.coefficients[valid], fit.standard_errors[valid], fit.fitted, fit.leverage]
         return np.concatenate([*parts, [row.drop for row in glm.anova(fit)]])
