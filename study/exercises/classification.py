@@ -3,7 +3,6 @@
 import numpy as np
 
 import glm
-from glm.irls import Likelihood
 from study.exercises.model import Generator, Numbers, Question
 
 FURTHER_RISE = 5  # percentage points
@@ -69,18 +68,15 @@ def draw_outcomes(seed: int) -> Numbers:
 
 def pose_curvature(numbers: Numbers) -> Question:
     model = glm.fit("y ~ x", numbers, family="binomial")
-    likelihood = Likelihood(model.model, model.family, model.link)
-    X, start = model.model.design.matrix(), likelihood.at(np.zeros(2))
-    W, scores = likelihood.working(start.mu)
-    gradient, hessian = -X.T @ scores, X.T * W @ X
-    step = -np.linalg.solve(hessian, gradient)
+    start = model.at(np.zeros(2))
+    after, hessian = start.step(), start.information
     # The saturated log-likelihood of 0/1 data is zero, so the loss is half the deviance.
-    deviances = np.array([start.deviance, likelihood.at(step).deviance, model.deviance])
+    deviances = np.array([start.deviance, after.deviance, model.deviance])
     values = {
-        "gradient": gradient,
+        "gradient": -start.score,
         "hessian": hessian,
         "determinant": np.linalg.det(hessian),
-        "step": step,
+        "step": after.coefficients,
         "beta": model.coefficients,
         "losses": deviances / 2,
     }

@@ -3,7 +3,6 @@
 import numpy as np
 
 import glm
-from glm.irls import Likelihood
 from study.exercises.model import Generator, Numbers, Question
 
 CELLS = {"age": ["Young", "Young", "Older", "Older"], "area": ["Urban", "Rural"] * 2}
@@ -48,12 +47,11 @@ def fit_trend(numbers: Numbers) -> glm.Fit:
 
 def pose_irls_step(numbers: Numbers) -> Question:
     model = fit_trend(numbers)
-    likelihood = Likelihood(model.model, model.family, model.link)
     # Far enough from the maximum for the step to show, and near enough for it to do well.
     start = model.coefficients.round(1) + np.array([-0.1, 0.1])
-    before = likelihood.at(start)
-    W, scores = likelihood.working(before.mu.round(3))
-    z = (before.eta + scores / W).round(4)
+    before = model.at(start)
+    rounded = model.at(means=before.mu.round(3))
+    W, z = rounded.working_weights, (before.eta + rounded.working_residuals).round(4)
     step = glm.fit("z ~ x", {"x": YEARS, "z": z, "W": W}, weights="W").coefficients
     values = {
         "x": YEARS,
@@ -62,7 +60,7 @@ def pose_irls_step(numbers: Numbers) -> Question:
         "W": W,
         "z": z,
         "step": step,
-        "after": likelihood.at(step),
+        "after": model.at(step),
         "model": model,
     }
     return Question([], numbers | values)

@@ -1,15 +1,11 @@
 """Standard errors, Wald tests and intervals, by hand and from R's output."""
 
 import re
-from math import log10
 
 import numpy as np
 from scipy.special import chdtrc, chdtri, ndtr, ndtri, stdtrit
 
 import glm
-from glm.irls import Likelihood
-from glm.printing import format_number, format_numbers, format_p_values, matrix_lines
-from glm.summary import LEGEND, STARS
 from study.exercises.estimation import YEARS, draw_trend, fit_trend
 from study.exercises.frequency import LEVEL, draw_two_areas
 from study.exercises.model import Generator, Numbers, Question
@@ -17,15 +13,12 @@ from study.exercises.model import Generator, Numbers, Question
 Z = round(float(ndtri(1 - LEVEL / 2)), 2)  # as the tables give it
 CELLS = {"age": ["Young", "Middle", "Old"] * 2, "area": ["Rural"] * 3 + ["Urban"] * 3}
 CAR_AGES = np.arange(1, 11)
-ANOVA_DIGITS = 5
 
 
 def pose_information(numbers: Numbers) -> Question:
     model = fit_trend(numbers)
     mu = model.fitted.round(2)
-    W, _ = Likelihood(model.model, model.family, model.link).working(mu)
-    X = model.model.design.matrix()
-    information = X.T * W @ X
+    information = model.at(means=mu).information
     values = {
         "x": YEARS,
         "mu": mu,
@@ -86,12 +79,12 @@ def pose_summary(numbers: Numbers) -> Question:
 def pose_anova(numbers: Numbers) -> Question:
     model = _fit_portfolio(numbers)
     age, area = glm.anova(model)
-    drops = _deviance_column([age.drop, area.drop])
-    deviances = _deviance_column([model.null_deviance, age.residual_deviance, model.deviance])
+    output = glm.anova_text(model)
+    null, *terms = (line.split() for line in output.splitlines()[1:4])
     values = {
-        "output": _anova_output([age, area], drops, deviances),
-        "drops": drops,
-        "deviances": deviances,
+        "output": output,
+        "drops": [cells[2] for cells in terms],  # as printed, like the deviances
+        "deviances": [null[2], *(cells[4] for cells in terms)],
         "age": age,
         "area": area,
         "critical": {row.term: chdtri(row.df, LEVEL) for row in (age, area)},
@@ -109,7 +102,7 @@ def draw_new_risk(seed: int) -> Numbers:
 def pose_predict(numbers: Numbers) -> Question:
     new = {name: [value] for name, value in numbers["new"].items()}
     prediction = _fit_portfolio(numbers).predict(new, scale="link")
-    eta, se = format_number(prediction.value[0]), format_number(prediction.standard_error[0])
+    eta, se = f"{prediction.value[0]:.7g}", f"{prediction.standard_error[0]:.7g}"  # as R prints
     values = {
         "eta": eta,
         "se": se,
@@ -172,27 +165,6 @@ def _read_summary(model: glm.Fit) -> dict[str, object]:
         "deviances": [float(found) for found in re.findall(r"deviance: +(\S+)", output)],
         "dispersion": float(re.findall(r"taken to be (\S+)\)", output)[0]),
     }
-
-
-def _anova_output(rows: list[glm.Comparison], drops: list[str], deviances: list[str]) -> str:
-    """The table that R prints for anova(fit, test = "Chisq"), without its heading."""
-    p_values = [row.p_value for row in rows]
-    stars = [next(mark for limit, mark in STARS if p <= limit) for p in p_values]
-    df_null = rows[0].df + rows[0].residual_df
-    columns = [
-        ("Df", ["", *(str(row.df) for row in rows)]),
-        ("Deviance", ["", *drops]),
-        ("Resid. Df", [str(df_null), *(str(row.residual_df) for row in rows)]),
-        ("Resid. Dev", deviances),
-        ("Pr(>Chi)", ["", *format_p_values(p_values, ANOVA_DIGITS - 1)]),
-        ("", [mark.ljust(max(map(len, stars))) for mark in ["", *stars]]),
-    ]
-    return "\n".join([*matrix_lines(["NULL", *(row.term for row in rows)], columns), "---", LEGEND])
-
-
-def _deviance_column(values: list[float]) -> list[str]:
-    decimals = round(ANOVA_DIGITS - log10(max(values)))
-    return format_numbers([round(value, decimals) for value in values], ANOVA_DIGITS)
 
 
 GENERATORS = {

@@ -6,8 +6,6 @@ import numpy as np
 
 import glm
 from glm.arrays import Floats
-from glm.irls import Likelihood
-from glm.least_squares import least_squares
 from study.figures.model import Picture, Plot, Slider
 from study.typeset.charts import Axis, Dots, Line, Panel, Tag
 
@@ -49,13 +47,10 @@ def draw(steps: float, intercept: float, slope: float) -> Picture:
 
 def climb(start: Floats, steps: int) -> Floats:
     """The coefficients at the start and after each step, a row for each."""
-    fit = _fit()
-    likelihood, path = Likelihood(fit.model, fit.family, fit.link), [start]
+    path = [_fit().at(start)]
     for _ in range(steps):
-        point = likelihood.at(path[-1])
-        W, score = likelihood.working(point.mu)
-        path.append(least_squares(fit.model.design, W, W * point.eta + score).coefficients)
-    return np.array(path)
+        path.append(path[-1].step())
+    return np.array([point.coefficients for point in path])
 
 
 @cache
