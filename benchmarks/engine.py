@@ -1,6 +1,6 @@
 """Time the engine against R's glm, statsmodels and glum. docs/engine-speed.md has the method.
 
-python -m benchmarks.engine [speed] [memory] [scaling]
+python -m benchmarks.engine [speed] [memory] [scaling] [separation]
 """
 
 import os
@@ -15,7 +15,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+import tracemalloc
+import warnings
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +33,12 @@ ROUNDS = 5
 ROUND_SECONDS = 0.2  # quick fits are repeated to fill this
 SLOW_SECONDS = 3  # a tool that takes longer than this for one fit gets only one round
 MOTOR_LEVELS = (6, 12, 11, 2, 14, 10)
+TEXT = {
+    "str": lambda column: column.astype(str),  # held by Arrow
+    "objects": lambda column: column.astype(object),  # rows share their strings, as from read_csv
+    "unshared objects": lambda column: column.astype(str).astype(object),
+    "lists": lambda column: column.astype(str),  # every column becomes one, with unshared strings
+}
 
 
 class Workload(NamedTuple):
@@ -39,15 +47,19 @@ class Workload(NamedTuple):
     numeric: int
     family: str
     offset: bool = False
-    text: bool = False  # whether factors arrive as text, for each tool to code
+    text: str = ""  # a key of TEXT, if factors arrive as text for each tool to code
 
     @property
     def link(self):
         return "logit" if self.family == "binomial" else "log"
 
     @property
+    def factors(self):
+        return [f"f{i}" for i in range(len(self.levels))]
+
+    @property
     def terms(self):
-        return [f"f{i}" for i in range(len(self.levels))] + [f"x{i}" for i in range(self.numeric)]
+        return self.factors + [f"x{i}" for i in range(self.numeric)]
 
     @property
     def formula(self):
@@ -55,7 +67,7 @@ class Workload(NamedTuple):
 
     def __str__(self):
         columns = 1 + sum(self.levels) - len(self.levels) + self.numeric
-        factors = f"{len(self.levels)} {'text ' * self.text}factors"
+        factors = f"{len(self.levels)} factors{f' as {self.text}' if self.text else ''}"
         return f"{self.rows:,} x {columns}, {self.family}, {factors}, {self.numeric} numeric"
 
     def table(self):
@@ -73,21 +85,21 @@ class Workload(NamedTuple):
         mean = 1 / (1 + np.exp(-eta)) if self.family == "binomial" else mean
         data["y"] = glm.family(self.family).sample(rng, mean, 0.5 if self.family == "Gamma" else 1)
         table = pd.DataFrame(data)
-        return (
-            table.astype(dict.fromkeys(self.terms[: len(self.levels)], str)) if self.text else table
-        )
+        if self.text:
+            table = table.assign(**{name: TEXT[self.text](table[name]) for name in self.factors})
+        return table.to_dict("list") if self.text == "lists" else table
 
 
 MOTOR = [Workload(680_000, MOTOR_LEVELS, numeric, "poisson", offset=True) for numeric in (0, 2)]
+LARGE = [workload._replace(text=text) for text in ("", *TEXT) for workload in MOTOR]
 WORKLOADS = [
     Workload(12, (3, 4), 0, "poisson"),
-    Workload(12, (3, 4), 0, "poisson", text=True),
-    Workload(1_000, (3, 4), 4, "Gamma", text=True),
+    Workload(12, (3, 4), 0, "poisson", text="str"),
+    Workload(1_000, (3, 4), 4, "Gamma", text="str"),
     Workload(1_000, (), 9, "binomial"),
     Workload(100_000, (5, 7, 10), 10, "poisson"),
     Workload(100_000, (), 29, "binomial"),
-    *MOTOR,
-    *(workload._replace(text=True) for workload in MOTOR),
+    *LARGE,
 ]
 
 
@@ -115,9 +127,13 @@ def with_statsmodels(workload, table):
 
 def with_glum(workload, table):
     """Unpenalised, on categorical columns, which is its fast path."""
+    if workload.text == "lists":  # straight to their types, which is quicker than DataFrame(table)
+        factors = {name: pd.Categorical(table[name]) for name in workload.factors}
+        numbers = {name: np.array(table[name], float) for name in table.keys() - factors}
+        table = pd.DataFrame(factors | numbers, copy=False)
     X, y, offset = table[workload.terms], table["y"].to_numpy(), log_exposure(workload, table)
     if workload.text:
-        X = X.astype(dict.fromkeys(workload.terms[: len(workload.levels)], "category"))
+        X = X.astype(dict.fromkeys(workload.factors, "category"))
     model = glum.GeneralizedLinearRegressor(
         family=workload.family.lower(), link=workload.link, alpha=0, drop_first=True
     ).fit(X, y, offset=offset)
@@ -145,7 +161,7 @@ def r_timer(workload, table):
         command = ["Rscript", Path(__file__).with_suffix(".R"), path, workload.formula]
         command += [workload.family, workload.link, "text" if workload.text else "factors"]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen(command, text=True, **pipes) as process:
+        with subprocess.Popen(command, text="str", **pipes) as process:
 
             def timer(repeats):
                 print(repeats, file=process.stdin, flush=True)
@@ -175,11 +191,20 @@ def speed():
         timers = {
             name: partial(time_in_python, f, workload, table) for name, f in IN_PYTHON.items()
         }
-        with r_timer(workload, table) as timers["R"]:
-            seconds, deviances = zip(*race(timers).values(), strict=True)
+        with ExitStack() as stack:
+            if workload in LARGE and workload.text:  # only glum is near enough to matter
+                del timers["statsmodels"]
+            else:
+                timers["R"] = stack.enter_context(r_timer(workload, table))
+            results = race(timers)
+        (ours, *theirs), deviances = zip(*results.values(), strict=True)
         np.testing.assert_allclose(deviances, deviances[0], rtol=1e-6)
-        cells = " | ".join(f"{1000 * each:,.{2 if each < 0.1 else 0}f}" for each in seconds)
-        print(f"| {workload} | {cells} | {min(seconds[1:]) / seconds[0]:.1f}x |", flush=True)
+        cells = " | ".join(milliseconds(results.get(name)) for name in (*IN_PYTHON, "R"))
+        print(f"| {workload} | {cells} | {min(theirs) / ours:.1f}x |", flush=True)
+
+
+def milliseconds(result):
+    return f"{1000 * result[0]:,.{2 if result[0] < 0.1 else 0}f}" if result else ""
 
 
 def resident_megabytes(field):
@@ -205,7 +230,7 @@ def peak_megabytes(tool, workload):
 
 def memory():
     print("| Model | engine | glum |\n|---|--:|--:|")
-    for workload in WORKLOADS[-4:]:
+    for workload in LARGE:
         ours, theirs = (peak_megabytes(tool, workload) for tool in (with_engine, with_glum))
         print(f"| {workload} | {ours:.0f} | {theirs:.0f} |", flush=True)
 
@@ -220,8 +245,32 @@ def scaling():
         print(f"| up to {large} | {time_ratio:.1f}x | {large_peak / small_peak:.1f}x |", flush=True)
 
 
+SEPARATED = {
+    "A level with no claims": ("poisson", lambda t: t.y * (t.f1 != "L03")),
+    "The base level with no claims": ("poisson", lambda t: t.y * (t.f1 != "L00")),
+    "A level with no successes": ("binomial", lambda t: (t.y > 0) & (t.f1 != "L03")),
+    "Complete separation": ("binomial", lambda t: t.x0 + t.x1 / 2 + (t.f0 == "L01") > 0.2),
+}
+
+
+def separation():
+    warnings.simplefilter("ignore", glm.GlmWarning)
+    print("| Data | Rows | Seconds | Megabytes |\n|---|--:|--:|--:|")
+    for name, (family, response) in SEPARATED.items():
+        for rows in (68_000, 680_000):
+            workload = MOTOR[1]._replace(rows=rows)
+            table = workload.table().assign(y=response)
+            workload = workload._replace(family=family, offset=family == "poisson")
+            seconds, _ = time_in_python(with_engine, workload, table, 1)
+            tracemalloc.start()
+            with_engine(workload, table)
+            peak = tracemalloc.get_traced_memory()[1] / 2**20
+            tracemalloc.stop()
+            print(f"| {name} | {rows:,} | {seconds:.2f} | {peak:.0f} |", flush=True)
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, memory, scaling)}
+    parts = {part.__name__: part for part in (speed, memory, scaling, separation)}
     for name in sys.argv[1:] or parts:
         parts[name]()
         print()

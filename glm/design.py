@@ -93,6 +93,10 @@ class _Group(NamedTuple):
     cells: Ints
     table: Floats
 
+    def totals(self, weights: Sparse, x: Floats) -> Floats:
+        """Each column's total of W x, given W with a row for each cell."""
+        return np.asarray(weights @ x).reshape(-1) @ self.table  # one cell would give a scalar
+
 
 def _grouped(blocks: list[tuple[Block, range]], n: int) -> list[_Group]:
     """Cross the terms into as few groups as will fit, since each costs a pass over the rows."""
@@ -175,7 +179,7 @@ class Design:
         if len(self._dense):
             totals[self._dense_columns] = self._dense @ (W * z)
         for group, pattern in self._by_row:
-            totals[group.columns] = np.ravel(_holding(pattern, W) @ z) @ group.table
+            totals[group.columns] = group.totals(_holding(pattern, W), z)
         return totals
 
     def cross_products(self, W: Floats) -> Floats:
@@ -192,7 +196,7 @@ class Design:
         for group, pattern in self._by_row:
             by_cell = _holding(pattern, W)
             for j, x in zip(dense, self._dense, strict=True):
-                XWX[j, group.columns] = XWX[group.columns, j] = np.ravel(by_cell @ x) @ group.table
+                XWX[j, group.columns] = XWX[group.columns, j] = group.totals(by_cell, x)
         for first, second, pattern in self._pairs:
             totals = _holding(pattern, W).toarray()
             cross = first.table.T @ totals @ second.table
