@@ -98,15 +98,12 @@ def step(
     kept = _scope(fit, lower).terms
     path = [Selection("", fit)]
     while best := _best_change(fit, widest, fit.formula.terms if direction == "forward" else kept):
-        if best.fit.aic >= fit.aic + 1e-7 or any(_same_terms(best.fit, old.fit) for old in path):
+        visited = (set(old.fit.formula.terms) for old in path)
+        if best.fit.aic >= fit.aic + 1e-7 or set(best.fit.formula.terms) in visited:
             break
         path.append(best)
         fit = best.fit
     return path
-
-
-def _same_terms(first: Fit, second: Fit) -> bool:
-    return set(first.formula.terms) == set(second.formula.terms)
 
 
 def _scope(fit: Fit, text: str) -> Formula:

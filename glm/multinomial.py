@@ -36,7 +36,7 @@ def _row_deviances(model: Model, mu: Floats) -> Floats:
 
 def _newton(likelihood: Likelihood) -> Outcome:
     """Newton's method, which under this canonical link is IRLS with a matrix of weights per row."""
-    model, family, link = likelihood.model, likelihood.family, likelihood.link
+    model, link = likelihood.model, likelihood.link
     _, kept, R, condition = columns = least_squares(model.design, model.w, model.w)
     # In orthonormal columns Q, with coefficients gamma, the information is well conditioned.
     to_beta = orthonormaliser(columns)
@@ -48,8 +48,8 @@ def _newton(likelihood: Likelihood) -> Outcome:
     converged = False
     while not converged and len(iterations) < ITERATIONS:
         score = (model.w * (model.y - mu)[:, 1:].T) @ Q
-        root = _information_root(Q, model.w, family.V(mu))
-        step = (invert(root) @ (score.ravel() @ invert(root))).reshape(gamma.shape)
+        inverse_root = invert(_information_root(Q, _working_weights(likelihood, mu)))
+        step = (inverse_root @ (score.ravel() @ inverse_root)).reshape(gamma.shape)
         before, previous = gamma, deviance
         for halvings in range(MAX_HALVINGS):
             gamma = before + step / 2**halvings
@@ -67,18 +67,22 @@ def _newton(likelihood: Likelihood) -> Outcome:
         warnings.append(separation.warning(model, round(deviance, 6)))
     elif not converged:
         warnings.append(GlmWarning("not_converged", iterations=len(iterations)))
-    W = model.w[:, None, None] * family.V(mu)
-    root = _information_root(Q, model.w, family.V(mu)) @ np.kron(np.eye(len(gamma)), R)
+    W = _working_weights(likelihood, mu)
+    root = _information_root(Q, W) @ np.kron(np.eye(len(gamma)), R)
     solution = Solution(
         gamma @ to_beta.T, kept, root, W, mu, deviance, tuple(iterations), converged
     )
     return solution, warnings, untestable
 
 
-def _information_root(Q: Floats, w: Floats, V: Floats) -> Floats:
-    """The upper Cholesky factor of the information, whose (k, m) block is Q' diag(w V_km) Q."""
-    classes = range(V.shape[1])
-    information = np.block([[Q.T * (w * V[:, k, m]) @ Q for m in classes] for k in classes])
+def _working_weights(likelihood: Likelihood, mu: Floats) -> Floats:
+    return likelihood.model.w[:, None, None] * likelihood.family.V(mu)
+
+
+def _information_root(Q: Floats, W: Floats) -> Floats:
+    """The upper Cholesky factor of the information, whose (k, m) block is Q' diag(W_km) Q."""
+    classes = range(W.shape[1])
+    information = np.block([[Q.T * W[:, k, m] @ Q for m in classes] for k in classes])
     # Under separation the information tends to zero in some direction; this keeps it invertible.
     ridge = 1e-14 * information.trace() + 1e-100
     return np.linalg.cholesky(information + ridge * np.eye(len(information))).T
@@ -118,7 +122,7 @@ class _Step(Iteration):
 
     @property
     def working_weights(self) -> Floats:
-        return self._likelihood.model.w[:, None, None] * self._likelihood.family.V(self._start()[1])
+        return _working_weights(self._likelihood, self._start()[1])
 
 
 class MultinomialFit(Fit):

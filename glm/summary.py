@@ -59,8 +59,8 @@ def multinomial_summary(fit: "Fit") -> str:
 
 
 def anova_table(fit: "Fit", rows: list["Comparison"], test: str) -> str:
-    def under_null(values: list[float], cells: list[str]) -> list[str]:
-        return ["", *("" if math.isnan(v) else cell for v, cell in zip(values, cells, strict=True))]
+    def where_tested(cells: list[str]) -> list[str]:
+        return ["", *(cell if row.df else "" for row, cell in zip(rows, cells, strict=True))]
 
     drops, p_values = [row.drop for row in rows], [row.p_value for row in rows]
     deviances = [fit.null_deviance, *(row.residual_deviance for row in rows)]
@@ -71,10 +71,10 @@ def anova_table(fit: "Fit", rows: list["Comparison"], test: str) -> str:
         ("Resid. Dev", _zapped(deviances, DIGITS + 1)),
     ]
     if test == "F":
-        F = [row.statistic for row in rows]
-        columns.append(("F", under_null(F, _rounded(F, DIGITS, DIGITS + 1))))
-    p_cells = under_null(p_values, format_p_values(p_values, DIGITS))
-    columns.append(("Pr(>F)" if test == "F" else "Pr(>Chi)", p_cells))
+        F = _rounded([row.statistic for row in rows], DIGITS, DIGITS + 1)
+        columns.append(("F", where_tested(F)))
+    heading = "Pr(>F)" if test == "F" else "Pr(>Chi)"
+    columns.append((heading, where_tested(format_p_values(p_values, DIGITS))))
     names = ["NULL", *(row.term for row in rows)]
     return "\n".join(_starred(names, columns, [math.nan, *p_values]))
 

@@ -142,6 +142,19 @@ def test_the_f_test_takes_phi_from_the_larger_model(table):
     assert_allclose([test.statistic, test.p_value], [4.345728908, 0.002620561638], rtol=1e-7)
 
 
+def test_an_anova_table_is_printed_as_in_r(table):
+    text = glm.anova_text(glm.fit("y ~ x * g + I(2 * x)", table("severity"), "Gamma"))
+    assert text.splitlines()[:-1] == [
+        "         Df Deviance Resid. Df Resid. Dev       F    Pr(>F)    ",
+        "NULL                       119     20.890                      ",
+        "x         1  3.05258       118     17.837 23.2231 4.485e-06 ***",
+        "g         2  1.32603       116     16.511  5.0440  0.007961 ** ",
+        "I(2 * x)  0  0.00000       116     16.511                      ",
+        "x:g       2  0.95888       114     15.552  3.6474  0.029144 *  ",
+        "---",
+    ]
+
+
 def test_forward_selection_keeps_the_offset(table):
     null = glm.fit("N ~ offset(log(E))", table("motor"), "poisson")
     path = glm.step(null, upper="~ (area + sex + fuel + age)^2", direction="forward")

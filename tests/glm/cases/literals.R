@@ -19,6 +19,8 @@ show("MEAN_INTERVAL", predict(fit, data.frame(x = 2, g = "car"), interval = "con
 test <- anova(glm(y ~ x, Gamma, severity), glm(y ~ x * g, Gamma, severity), test = "F")
 show("F_TEST", unlist(test[2, 5:6]))
 
+print(anova(glm(y ~ x * g + I(2 * x), Gamma, severity), test = "F"))
+
 null <- glm(N ~ offset(log(E)), poisson, read.csv("r/motor.csv"))
 chosen <- step(null, ~ (area + sex + fuel + age)^2, direction = "forward", trace = 0)
 show("FORWARD", as.character(chosen$anova$Step))
