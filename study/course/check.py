@@ -14,7 +14,7 @@ from study.course.text import ContentError, Text
 from study.exercises import Question
 from study.files import LANGUAGES
 from study.marking import DerivationTask, check_task
-from study.marking.parts import NumberPart
+from study.marking.parts import ChoicePart, NumberPart
 from study.typeset import TexError, find_formulas, typed_formula
 
 SEEDS = range(6)  # enough to take each branch of an exercise's text
@@ -92,7 +92,7 @@ def _check_derivation(task: DerivationTask, file: Text, course: Course) -> Probl
     yield from _check_passage(task.passage, file.quote("passage"), course)
     wordings = [task.title, task.statement, task.givens]
     wordings += [each for step in task.milestones for each in (step.label, step.hint)]
-    for wording in wordings:
+    for wording in [*wordings, *(slip.wording for slip in task.slips)]:
         yield from _check_wording({lang: file.quote(wording[lang]) for lang in LANGUAGES}, course)
     yield from map(file.error, check_task(task))
 
@@ -135,10 +135,12 @@ def _needed_blocks(question: Question) -> list[str]:
     names = ["question", "solution"]
     for part in question.parts:
         names += [f"part {part.id}", f"hint {part.id}"]
-        if isinstance(part, NumberPart):
-            names += [f"slip {slip}" for slip in part.slips]
-        else:
+        if isinstance(part, ChoicePart):
             names += [f"option {option}" for option in part.options]
+        else:
+            names += [f"slip {slip}" for slip in part.slips]
+        if isinstance(part, NumberPart) and part.rounded_early:
+            names.append("slip rounded_early")
     return names
 
 

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import chdtrc, chdtri, ndtr, ndtri, stdtrit
 
 import glm
+from study.exercises.deviance import LEVEL
 from study.exercises.estimation import YEARS, draw_trend, fit_trend
-from study.exercises.frequency import LEVEL, draw_two_areas
+from study.exercises.frequency import draw_two_areas
 from study.exercises.model import Generator, Numbers, Question
 
 Z = round(float(ndtri(1 - LEVEL / 2)), 2)  # as the tables give it

@@ -16,6 +16,8 @@ PAGES = [
     *SECTIONS,
     *(f"{path}/both" for path in SECTIONS),
     *(f"derivations/{name}" for name in COURSE.derivations),
+    "derivations/score-equations/guided",
+    *(f"figures/{name}" for name in COURSE.figures),
     *(f"examples/{name}/1" for name in COURSE.examples),
     *(f"exercises/{name}/1" for name in COURSE.exercises),
 ]
@@ -38,8 +40,6 @@ PROSE = """() => {
 
 
 def violations(page):
-    # Typeset maths is thousands of nodes of no interest to axe; its MathML is what is read out.
-    page.evaluate("document.querySelectorAll('mjx-math').forEach((m) => m.replaceChildren())")
     page.evaluate(AXE_SCRIPT)
     found = page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")["violations"]
     return [(each["id"], each["nodes"][0]["html"][:200]) for each in found]
