@@ -38,7 +38,7 @@ def find_separation(
     are measured where it is orthonormal, X `to_beta`, so that the tolerances hold in any units.
     `pull` is +1 or -1 where a row fits best at that infinity, and 0 where at a finite eta.
 
-    A few rows settle the question. So solve it on a sample, and add the rows that contradict the
+    A few rows settle the question, so solve it on a sample, and add the rows that contradict the
     answer until none does.
     """
 
@@ -58,13 +58,12 @@ def find_separation(
             gains = np.where(gains == 0, pull * movement(direction), gains)
         # A row that any free direction moves is moved by an arbitrary blend of them.
         blend = free @ np.random.default_rng(0).normal(size=free.shape[1])
-        moved = (gains != 0) | (movement(blend) != 0)
+        moved = movement(blend) != 0
         contrary = np.setdiff1d(np.flatnonzero(moved & (gains <= 0)), sample, assume_unique=True)
         if not len(contrary):
             break
         worst = contrary[np.argsort(gains[contrary])[: SAMPLE_ROWS // 4]]
         sample = np.append(sample, worst)
-    moved[sample] = found
     undetermined = np.linalg.norm(to_beta @ free, axis=1) > NOISE * np.linalg.norm(to_beta, axis=1)
     return Separation(moved, undetermined) if moved.any() else None
 
