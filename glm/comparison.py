@@ -11,6 +11,7 @@ from glm.formula import Formula, Term, parse_formula
 from glm.least_squares import independent_columns, triangle
 from glm.messages import GlmError, check_option
 from glm.result import Fit
+from glm.summary import anova_table
 
 SPAN_TOLERANCE = 1e-8
 
@@ -57,6 +58,11 @@ def anova(fit: Fit, test: str | None = None) -> list[Comparison]:
     return table
 
 
+def anova_text(fit: Fit, test: str | None = None) -> str:
+    """The table that R prints for anova(fit, test = ...), without its heading."""
+    return anova_table(fit, anova(fit, test), _chosen_test(fit, test))
+
+
 @quietly
 def drop1(fit: Fit, test: str | None = None) -> list[Comparison]:
     """Leave out, in turn, each term that no other contains: R's drop1(fit)."""
@@ -92,15 +98,12 @@ def step(
     kept = _scope(fit, lower).terms
     path = [Selection("", fit)]
     while best := _best_change(fit, widest, fit.formula.terms if direction == "forward" else kept):
-        if best.fit.aic >= fit.aic + 1e-7 or any(_same_terms(best.fit, old.fit) for old in path):
+        visited = (set(old.fit.formula.terms) for old in path)
+        if best.fit.aic >= fit.aic + 1e-7 or set(best.fit.formula.terms) in visited:
             break
         path.append(best)
         fit = best.fit
     return path
-
-
-def _same_terms(first: Fit, second: Fit) -> bool:
-    return set(first.formula.terms) == set(second.formula.terms)
 
 
 def _scope(fit: Fit, text: str) -> Formula:
@@ -180,8 +183,6 @@ def _check_nested(smaller: Fit, larger: Fit) -> None:
         for rows, X in large.design.chunks()
     )
     spanning = independent_columns(R[:, : large.design.p])
-    others = np.arange(large.design.p, len(R))
-    if independent_columns(R[:, [*spanning, *others]], SPAN_TOLERANCE).max(initial=-1) >= len(
-        spanning
-    ):
+    both = R[:, [*spanning, *range(large.design.p, len(R))]]
+    if (independent_columns(both, SPAN_TOLERANCE) >= len(spanning)).any():
         raise GlmError("not_nested", smaller=smaller.formula.text, larger=larger.formula.text)
