@@ -26,6 +26,7 @@ from study.notation.tree import Symbol
 
 MAX_LINES = 60
 WORST_FIRST: tuple[Status, ...] = ("false", "unreadable", "unchecked", "true")
+ONLY_SUPPOSED = Finding("unchecked", Reason("only_supposed"))
 
 
 @dataclass(frozen=True)
@@ -85,13 +86,18 @@ class Marker:
             self.chains = script_chains(self.typed, self.work)
             self.links = links_of(self.chains)
             self.judge = self._judge(self.links)
-            self.findings = {link: self.judge.check(link) for link in self.links}
+            self.findings = {link: self._finding(link) for link in self.links}
             if not any(map(self._reconsider, dict.fromkeys(link.line for link in self._false))):
                 break
 
     @property
     def _false(self) -> list[Link]:
         return [link for link in self.links if self.findings[link].status == "false"]
+
+    def _finding(self, link: Link) -> Finding:
+        finding = self.judge.check(link)
+        is_claim = not self.typed[link.line - 1].is_hypothetical or self.judge.is_definition(link)
+        return ONLY_SUPPOSED if finding.status == "false" and not is_claim else finding
 
     def _judge(self, links: Sequence[Link]) -> Judge:
         setting = self.task.setting
@@ -176,7 +182,7 @@ class Marker:
             return replace(result, verdict="wrong", first_wrong_line=self._false[0].line)
         if any(line.status == "unreadable" for line in lines):
             return replace(result, verdict="unreadable")
-        if any(finding.status != "true" for finding in self.findings.values()):
+        if any(f.status != "true" and f != ONLY_SUPPOSED for f in self.findings.values()):
             return result
         if share == 1:
             return replace(result, verdict="complete")

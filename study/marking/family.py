@@ -17,7 +17,7 @@ from study.marking.truth import TRUE, Finding, Judge, value_at
 from study.notation.arithmetic import ONE, ZERO, Real, TooLarge, close
 from study.notation.limits import Work
 from study.notation.names import name_tex
-from study.notation.reason import Reason, Tex
+from study.notation.reason import Reason, Tex, Value
 from study.notation.tree import RESPONSE, Node, Symbol, names_in
 from study.notation.world import Definition, Undecidable, WorldPoint
 
@@ -100,6 +100,9 @@ class FamilyJudge(Judge):
 
     def _rests_on(self, name: str) -> Finding:
         return Finding("unchecked", Reason("rests_on_line", {"line": self.parts[name].link.line}))
+
+    def is_definition(self, link: Link) -> bool:
+        return any(part.link is link for part in self.parts.values())
 
     def doubted(self, names: set[str]) -> list[str]:
         """The parts at fault that these names are, or rest on."""
@@ -226,14 +229,18 @@ class FamilyJudge(Judge):
             return Finding("false", Reason("parts_clash", {**values, "line": clashes[0]}))
         return Finding("false", Reason(MISSHAPEN[name], values))
 
-    def _misfit(self, name: str, constants: Constants) -> dict[str, Tex]:
+    def _misfit(self, name: str, constants: Constants) -> dict[str, Value]:
         """A point at which the part is not what the constants ask for."""
         for point in (self.example, *self.points):
             found, wanted = value_at(Symbol(name), point), self._wanted(name, constants, point)
             if found is not None and not close(found, wanted):
                 break
         found_tex, wanted_tex = contrast(found, wanted)
-        at = values_tex(symbols_among(point.values, set(self.setting.vocabulary.symbols)))
+        used = self.world.inputs(Symbol(name)) | self.world.inputs(self.family.parts[name])
+        if name == "c":  # a shift of theta or b moves it by a multiple of y/a
+            used |= {RESPONSE, *self.family.dispersion}
+        shown = symbols_among(point.values, used & self.setting.visible or {self.family.mean})
+        at = values_tex(shown, self.setting.vocabulary)
         return {"at": at, "found": found_tex, "wanted": wanted_tex}
 
     def _wanted(self, name: str, constants: Constants, point: WorldPoint) -> Real:

@@ -161,16 +161,15 @@ class _Comparer:
         except Undefined:
             if not values:
                 return Reason("no_value", {"formula": to_tex(answer)})
-            return Reason("formula_undefined", {"at": _at(values)})
+            return Reason("formula_undefined", {"at": self._at(values)})
         if close(wanted, found, ZERO if wanted and not values else ABSOLUTE_TOLERANCE):
             return None
         found_tex, wanted_tex = contrast(found, wanted)
         if not values:
             return Reason("number_differs", {"found": found_tex})
         return Reason(
-            "formula_differs", {"at": _at(values), "found": found_tex, "wanted": wanted_tex}
+            "formula_differs", {"at": self._at(values), "found": found_tex, "wanted": wanted_tex}
         )
 
-
-def _at(values: Values) -> Tex:
-    return values_tex(symbols_among(values, set(values)))
+    def _at(self, values: Values) -> tuple[Tex, ...]:
+        return values_tex(symbols_among(values, set(values)), self.vocabulary)

@@ -118,7 +118,8 @@ class StepFinder:
     def _conditions(self, claim: Link, test: ClaimTest) -> Iterator[bool]:
         """Cheapest first; the caller stops at the first that fails."""
         yield claim.is_equation != bool(test.compares)
-        yield test.mentions <= claim.names and test.without.isdisjoint(claim.names)
+        names = claim.names | claim.functions
+        yield test.mentions <= names and test.without.isdisjoint(names)
         yield bool(re.search(test.words, self.words, re.IGNORECASE))
         yield from self._form_conditions(claim, test)
         yield from self._value_conditions(claim, test)

@@ -23,6 +23,10 @@ STEPS_PER_CHARACTER_READ = 4
 # The rest of an expression that began on the line above, and the start of one that goes on.
 RUNS_ON = re.compile(r"\s*(?:[+/]|[-*](?!\s+[^\W\d]{4,}\s))[^=<>]+")
 BREAKS_OFF = re.compile(r"[-+*/]\s*$")
+SUPPOSES = re.compile(
+    r"(?i)\s*(?:(?:now|so|and|but|let us|let's|כעת|עכשיו|אבל),?\s+)*"
+    r"(?:if|suppos(?:e|ing)|assum(?:e|ing)|ו?(?:אם|נניח|בהנחה))\b(?! and only| ורק)"
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,10 @@ class TypedLine:
     supposing: Supposition | None = None
     # Parsed only if the line turns out false.
     other_readings: Iterator[Line] = field(default_factory=lambda: iter(()))
+
+    @property
+    def is_hypothetical(self) -> bool:
+        return bool(SUPPOSES.match(self.text))
 
 
 def split_block(block: str) -> list[str]:
@@ -88,7 +96,7 @@ def _read(
 ) -> TypedLine:
     try:
         readings, words = read_line(maths, vocabulary)
-        line, supposing = _with_supposition(setting, next(readings), is_worded=bool(words))
+        line, supposing = _with_supposition(setting, next(readings), words, maths.text)
     except Unreadable as error:
         return TypedLine(None, comment, error.reason, maths.text)
     said = f"{words} {comment}".lower()
@@ -99,7 +107,7 @@ def _read(
 
 
 def _with_supposition(
-    setting: Setting, line: Line, *, is_worded: bool
+    setting: Setting, line: Line, words: str, text: str
 ) -> tuple[Line, Supposition | None]:
     """An instruction such as "put t = 0" would be false as a claim."""
     sides, supposing = list(line), None
@@ -107,12 +115,14 @@ def _with_supposition(
         if not isinstance(first.node, Symbol) or second.relation != "=":
             continue
         # With no word of explanation, an estimate equated to something is a claim.
-        name = first.node.name.replace(HAT, "") if is_worded else first.node.name
+        name = first.node.name.replace(HAT, "") if words else first.node.name
         is_number = not names_in(second.node)
         if name in setting.settable and (is_number or second.node in setting.set_to):
             supposing = first.node.name, second.node
             if not first.relation and not any(side.relation for side in line[at + 2 : at + 3]):
                 sides[at : at + 2] = (replace(side, supposed=True) for side in (first, second))
+        elif SUPPOSES.match(text):
+            continue
         elif is_number and not first.relation and setting.is_drawn(first.node.name):
             raise Unreadable("sets_a_value", symbol=to_tex(first.node))
     return tuple(sides), supposing

@@ -1,14 +1,17 @@
 """Seeded values for symbols, and numbers written for a counterexample."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
 
 from study.notation.arithmetic import Real, close, real, to_decimal
+from study.notation.indices import indices_of, instance, places
+from study.notation.names import name_tex
 from study.notation.reason import Tex
 from study.notation.tex import to_tex
 from study.notation.tree import Negative, Node, Number, Symbol
+from study.notation.vocabulary import Vocabulary
 
 SHOWN_FIGURES = 4
 MOST_FIGURES = 30
@@ -60,9 +63,27 @@ def contrast(first: Real, second: Real) -> tuple[Tex, Tex]:
     return number_tex(first), number_tex(second)
 
 
-def values_tex(values: Mapping[Node, Real]) -> Tex:
-    pairs = (f"{to_tex(node)} = {number_tex(value, 6)}" for node, value in values.items())
-    return Tex(r",\ ".join(pairs))
+def values_tex(values: Mapping[Node, Real], vocabulary: Vocabulary) -> tuple[Tex, ...]:
+    """An equation for each value. A symbol given at every value of an index gets one tuple."""
+    shown = {node: number_tex(value, 6) for node, value in values.items()}
+    tuples = []
+    for head, members in _runs(vocabulary):
+        if all(member in shown for member in members):
+            tuples.append(f"{name_tex(head)} = ({', '.join(map(shown.pop, members))})")
+    singles = (f"{to_tex(node)} = {number}" for node, number in shown.items())
+    return tuple(map(Tex, (*singles, *tuples)))
+
+
+def _runs(vocabulary: Vocabulary) -> Iterator[tuple[str, list[Node]]]:
+    """y with y_1, y_2 and y_3. The index stays if the bare name means something else."""
+    for name in vocabulary.symbols:
+        for letter in sorted(letters := indices_of(name).intersection(vocabulary.indices)):
+            for place in places(vocabulary.indices, letters - {letter}):
+                run = instance(name, place)
+                bare = run.removesuffix(f"_{letter}")
+                along = places(vocabulary.indices, frozenset(letter))
+                members: list[Node] = [Symbol(instance(run, at)) for at in along]
+                yield run if bare in vocabulary.names else bare, members
 
 
 def symbols_among(values: Values, names: set[str] | frozenset[str]) -> dict[Node, Real]:

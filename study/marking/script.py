@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from study.notation.lines import Line
-from study.notation.tree import Node, Number, derivative_order, names_in, walk
+from study.notation.tree import Builtin, Node, Number, derivative_order, names_in, walk
 
 NOUGHT = Number(Decimal(0))
 CONSTANT = "const"
@@ -33,6 +33,11 @@ class Link:
     @cached_property
     def names(self) -> set[str]:
         return names_in(self.left) | names_in(self.right)
+
+    @cached_property
+    def functions(self) -> set[str]:
+        parts = (part for side in self.sides for part in walk(side))
+        return {part.name for part in parts if isinstance(part, Builtin)}
 
     @cached_property
     def size(self) -> int:

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 
 from study.marking.setting import FAMILY_PARTS, Setting
 from study.marking.table import Prose, Table, TaskError, authored, check_known
+from study.notation.parser import LOGARITHMS
 from study.notation.reason import Tex
 from study.notation.tex import to_tex
 from study.notation.tree import Node
@@ -178,7 +179,7 @@ def _steps(tables: Table, setting: Setting) -> dict[str, tuple[ClaimTest, ...]]:
 
 def _test(table: Table, setting: Setting) -> ClaimTest:
     vocabulary = setting.vocabulary
-    names = (*vocabulary.names, *vocabulary.operators)
+    names = (*vocabulary.names, *vocabulary.operators, *LOGARITHMS)
     check_known(table.words("breaks") + table.words("survives"), setting.knockouts, "a knock-out")
     for key in ("using", "mentions", "without"):
         check_known(table.words(key), names, "a name of the task")

@@ -14,7 +14,7 @@ from study.notation.indices import Place, free_indices
 from study.notation.limits import Work
 from study.notation.reason import Reason, Tex
 from study.notation.tex import to_tex
-from study.notation.tree import Node, Quantity, children, names_in
+from study.notation.tree import Node, Quantity, Symbol, children, names_in
 from study.notation.world import Undecidable, World, WorldPoint
 
 Status = Literal["true", "false", "unreadable", "unchecked"]
@@ -141,6 +141,10 @@ class Judge:
                 return True
         return False
 
+    def is_definition(self, link: Link) -> bool:
+        """Only in a family task does a link define anything."""
+        return False
+
     def doubted(self, names: set[str]) -> list[str]:
         """The faulty definitions that these names rest on. Only a family task has any."""
         return []
@@ -164,7 +168,7 @@ class Judge:
             return Reason("side_undefined", {"formula": to_tex(node), "at": at})
         return Reason("no_value", {"formula": to_tex(node)})
 
-    def _circumstances(self, point: WorldPoint, *sides: Node) -> Tex:
+    def _circumstances(self, point: WorldPoint, *sides: Node) -> tuple[Tex, ...]:
         """The values with which a learner can work both sides out by hand, if they are few."""
         letters = frozenset[str]().union(*map(free_indices, sides))
         place = symbols_among({letter: real(at) for letter, at in point.place.items()}, letters)
@@ -178,10 +182,14 @@ class Judge:
         inputs = frozenset[str]().union(*map(self.world.inputs, sides))
         # The values behind a quantity are of no use if its formula is the author's secret.
         is_open = inputs <= self.setting.visible
-        behind = symbols_among(point.values, inputs) if is_open else {}
+        # An estimate that is defined as its parameter stands in for it.
+        defined = self.world.definitions.items()
+        restated = {each.body for name, each in defined if Symbol(name) in written}
+        needed = {name for name in inputs if Symbol(name) not in restated}
+        behind = symbols_among(point.values, needed) if is_open else {}
         few = (shown for shown in (behind | written, written) if len(shown) <= MOST_VALUES_SHOWN)
         shown = next(few, {})
-        return values_tex(place | shown if shown else {})
+        return values_tex(place | shown if shown else {}, self.setting.vocabulary)
 
 
 def _sides(link: Link) -> dict[str, Tex]:

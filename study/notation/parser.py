@@ -302,7 +302,9 @@ class Parser:
         if self._at_glued_factor():
             # e^2x has two fair readings; p^y(1-p), x^2y^2 and TeX's x^2\phi hardly do.
             is_new_base = self._ahead(1).kind == "^" and base != Constant("e")
-            is_tex = "\\" in self.source.text[start : self.next.end]
+            # Among TeX commands, an exponent of one character ends there.
+            is_bare_tex = "\\" in self.source.typed and self.next.start == start + 1
+            is_tex = is_bare_tex or "\\" in self.source.text[start : self.next.end]
             is_fair = not (self.next.kind == "open" or is_new_base or is_tex)
             if self._reads_wide("exponent", fair=is_fair):
                 exponent = self._run_on(exponent, self._at_glued_factor)

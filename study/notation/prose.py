@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import groupby
+from itertools import groupby, product
 
 from study.notation.names import GREEK
 from study.notation.reason import Unreadable
@@ -22,18 +22,32 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-IMPLYING = _words(
-    """so hence therefore thus then giving gives implies implying i.e ie
-    לכן ולכן מכאן ומכאן אז ואז כלומר"""
+def _prefixed(text: str) -> frozenset[str]:
+    """Hebrew words, bare and with the prefixes that they may take."""
+    return frozenset(map("".join, product(("", "ו"), ("", *HEBREW_PREFIXES), text.split())))
+
+
+HEBREW_PREFIXES = ("ש", "כש", "מ", "ה", "ב", "ל", "כ")
+IMPLYING = _words("so hence therefore thus then giving gives implies implying i.e ie") | _prefixed(
+    "לכן מכאן אז אזי כלומר לפיכך משמע"
 )
-CONNECTING = IMPLYING | _words(
+# The hyphen is a prefix on a formula, as in ש-y > 0.
+HEBREW_CONNECTING = {"ו"} | _prefixed(
+    """- כנדרש מש''ל כאשר אשר גם אבל אך אולם או כי עם אם עבור לכל לפי הוא היא הם זה זהו זו כך כן
+    כאן כעת עכשיו עתה שוב בנוסף לבסוף סוף תחילה ראשית היות מאחר כיוון כיון משום בגלל הרי אכן
+    בפרט בהתאמה בהנחה תמיד אחרי לאחר בעוד ואילו נגדיר נסמן נציב מציבים הצבה נקבל קיבלנו קבלנו
+    מקבלים מתקבל מתקבלת נגזור גוזרים נשווה משווים נניח נובע מתקיים נותן נותנת נפתור נפשט נחשב
+    נסיק נמצא נכתוב נרשום נשתמש נבודד נזהה נסכום נציין נזכור נראה נשאר נותר יוצא נתון ידוע"""
+)
+ENGLISH_CONNECTING = _words(
     """let set put and or where since but with because now also here we at as by for from if iff in
     into is are was be on to the an this that it its which when while using use have has get give
-    take note recall know see find show next first again too logs both all each yields becomes means
-    holds must always only given after via due step mle no our one two any up do does can may will
-    need want term form mean zero case same way rule pdf pmf mgf required says shows tells max min
-    כנדרש מש''ל כאשר נגדיר נסמן נציב נקבל וגם אבל כי עם ו ו- עבור לכל לפי הוא היא אם"""
+    take note recall know see find show next first again too logs both all each yields becomes
+    means holds must always only given after via due step mle no our one two any up do does can may
+    will need want term form mean zero case same way rule pdf pmf mgf required says shows tells max
+    min suppose assume"""
 )
+CONNECTING = IMPLYING | ENGLISH_CONNECTING | HEBREW_CONNECTING
 # These do something to the formula beside them, which would be misread without them.
 OPERATING = _words(
     """of times plus minus over twice half squared cubed divided root negative logarithm exponential
@@ -53,6 +67,11 @@ PIECE = re.compile(rf"(?P<word>(?<![^\s,;:.>])(?:{PHRASE}|{LATIN})|[א-ת][א-ת
 REMARK = re.compile(r"(?<![^\s.])[(\[](□+)[)\]]")
 RELATION = re.compile("[=<>∝]")
 OPERATOR = re.compile(r"[-+*/^(\[]")
+# Only as a whole side: "unit deviance" is another thing, and in "the deviance D" it is a word.
+DEVIANCE = re.compile(
+    rf"(?i)(^|[,;:]|=>|\b(?:{'|'.join(map(re.escape, sorted(IMPLYING)))}|and)\b)"
+    r"\s*(?:the |ה-)?(scaled )?deviance(?=\s*=)"
+)
 
 
 @dataclass
@@ -65,6 +84,8 @@ class _Piece:
 
 def separate(source: Source, vocabulary: Vocabulary) -> tuple[Source, str]:
     """The maths, with a separator wherever there were words; and those words."""
+    if "D_scaled" in vocabulary.symbols:
+        source = source.replace(DEVIANCE, lambda m: f"{m[1]} {'D_scaled' if m[2] else 'D'}")
     source = _open_remarks(source, vocabulary)
     pieces = _pieces(source, vocabulary)
     edge = _Piece("stop", 0, 0, "")
@@ -163,7 +184,8 @@ def _is_prose(before: _Piece, run: _Piece, after: _Piece, vocabulary: Vocabulary
     words = run.text.lower().split()
     first, last = words[0], words[-1]
     left, right = (piece.text if piece.kind == "maths" else "" for piece in (before, after))
-    if re.search(r"[-+*/^=<>_]$", left) or re.match(r"[*/^]|[-+] ", right):
+    # The star of D* is no operator.
+    if re.search(r"[-+/^=<>_]$|(?<![D^])\*$", left) or re.match(r"[*/^]|[-+] ", right):
         return False
     if RELATION.match(right) and (last not in CONNECTING or is_maths(last, vocabulary)):
         return False

@@ -10,7 +10,7 @@ from itertools import groupby
 from operator import methodcaller
 
 from study.notation.limits import MAX_CHARACTERS
-from study.notation.reason import Tex, Unreadable
+from study.notation.reason import Unreadable, Value
 
 EXCERPT_LENGTH = 12
 
@@ -114,7 +114,7 @@ class Source:
     def between(self, start: int, end: int) -> Source:
         return Source(self.typed, self.text[start:end], self.origins[start:end])
 
-    def refusal(self, code: str, index: int, **values: str | int | Tex) -> Unreadable:
+    def refusal(self, code: str, index: int, **values: Value) -> Unreadable:
         """An error that points at the typed text behind `text[index]`."""
         origin = self.origins[index]
         excerpt = visible(self.typed[origin:])[:EXCERPT_LENGTH].strip()

@@ -50,5 +50,5 @@ class Vocabulary:
         return operators + [(spellings(typed), "name", name) for typed, name in meanings.items()]
 
     @property
-    def tex(self) -> Tex:
-        return Tex(r",\ ".join(map(name_tex, self.names)))
+    def tex(self) -> tuple[Tex, ...]:
+        return tuple(map(name_tex, self.names))

@@ -50,16 +50,18 @@ def sentence(wording: str, values: Mapping[str, object], lang: str) -> Markup:
     """Plain wording with its {names} filled in. Whatever is not a formula stays text."""
     filled: dict[int, str] = {}
 
-    def stand_in(match: re.Match[str]) -> str:
-        value, code_point = values[match[1]], INLINE_MATHS + len(filled)
+    def stand_in(value: object) -> str:
+        code_point = INLINE_MATHS + len(filled)
         if isinstance(value, Formula):
             filled[code_point] = typed_formula(value)
+        elif isinstance(value, tuple):  # separate formulas, so that the list can wrap
+            return ", ".join(map(stand_in, value))
         else:
             filled[code_point] = Markup('<bdi dir="ltr" class="value">{}</bdi>').format(value)
         return chr(code_point)
 
     line = Element("p")
-    line.text = re.sub(r"\{(\w+)\}", stand_in, wording)
+    line.text = re.sub(r"\{(\w+)\}", lambda match: stand_in(values[match[1]]), wording)
     return _write(line, lang, filled)
 
 

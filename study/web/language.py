@@ -56,10 +56,12 @@ def maths(tex: Tex) -> Markup:
 
 
 def worded(reason: Reason) -> Markup:
-    values = {
-        name: typeset.Formula(value) if isinstance(value, Tex) else value
-        for name, value in reason.values.items()
-    }
+    def shown(value: object) -> object:
+        if isinstance(value, tuple):
+            return tuple(map(shown, value))
+        return typeset.Formula(value) if isinstance(value, Tex) else value
+
+    values = {name: shown(value) for name, value in reason.values.items()}
     return typeset.sentence(_catalogue("reasons", g.lang).gettext(reason.code), values, g.lang)
 
 

@@ -1,4 +1,4 @@
-"""The cases in derivations.jsonl are model-written and model-labelled."""
+"""The cases in both .jsonl files of derivations are model-written and model-labelled."""
 
 import json
 import re
@@ -18,7 +18,8 @@ def read(name):
 
 SCRIPTS = [
     (case["derivation"], case["note"], case["lines"], case["expect"], case["first_wrong_line"])
-    for case in map(json.loads, read("derivations.jsonl").splitlines())
+    for name in ("derivations.jsonl", "blind-derivations.jsonl")
+    for case in map(json.loads, read(name).splitlines())
 ] + [
     (s["task"], s["note"], s["lines"].splitlines(), s["verdict"], s.get("first_wrong_line"))
     for s in tomllib.loads(read("scripts.toml"))["script"]
@@ -86,18 +87,18 @@ def test_nothing_is_linked_across_an_unreadable_line(poisson):
 
 def test_a_false_line_gets_a_counterexample_in_small_numbers(poisson):
     values = mark_derivation(poisson, ["mu^y = y mu"]).lines[0].reason.values
-    assert (values["at"], values["left"], values["right"]) == (r"y = 3,\ \mu = 2", "8", "6")
+    assert (values["at"], values["left"], values["right"]) == (("y = 3", r"\mu = 2"), "8", "6")
 
 
 @pytest.mark.parametrize(
     ("line", "code", "values"),
     [
         ("b = -e^theta", "parts_clash", {"line": 1, "found": "-2", "wanted": "2"}),
-        ("b = theta", "wrong_b", {"found": "0.6931", "wanted": "2"}),
+        ("b = theta", "wrong_b", {"at": (r"\mu = 2",), "found": "0.6931", "wanted": "2"}),
         ("a = 0", "wrong_a", {"found": "0", "wanted": "1"}),
         ("c = log y!", "wrong_c", {"found": "1.792", "wanted": "-1.792"}),
         ("c = -mu - log y!", "part_depends", {"symbol": r"\mu"}),
-        ("b = log(-mu)", "side_undefined", {"at": r"\mu = 2"}),
+        ("b = log(-mu)", "side_undefined", {"at": (r"\mu = 2",)}),
     ],
 )
 def test_a_wrong_part_says_why(poisson, line, code, values):
@@ -154,7 +155,7 @@ def test_a_known_slip_is_named_on_the_first_false_line_however_it_is_written(tas
 
 def test_a_false_sum_gets_a_counterexample_in_small_numbers(tasks):
     (line,) = mark_derivation(tasks["poisson-rate-mle"], ["sum(N_i/E_i) = ΣN/ΣE"]).lines
-    assert r"N_{1} = 2,\ N_{2} = 5,\ N_{3} = 1" in line.reason.values["at"]
+    assert "N = (2, 5, 1)" in line.reason.values["at"]
     assert (line.reason.values["left"], line.reason.values["right"]) == ("5.5", "2")
 
 
@@ -243,3 +244,74 @@ def test_threads_agree_and_leave_the_global_precision_alone(tasks):
 def test_each_line_is_shown_back_as_read(poisson):
     lines = mark_derivation(poisson, ["c(y)=-logy! # c", "# only a comment", "theta = log("]).lines
     assert [line.tex for line in lines] == [r"c(y) = -\log(y!)", None, None]
+
+
+def test_a_counterexample_gives_tuples_and_only_of_what_the_line_uses(tasks):
+    line = "D = sum(y_i log(y_i/mu_hat_i) - (y_i - mu_hat_i))"
+    (marked,) = mark_derivation(tasks["poisson-deviance"], [line]).lines
+    assert marked.reason.values["at"] == ("y = (2, 5, 1)", r"\hat{\mu} = (3, 4, 2)")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "נציב mu_i = y_i ונקבל",
+        "נציב mu_i = y_i ונקבל l_i = y_i log y_i - y_i - log y_i!",
+        "כשנציב mu_i = y_i מתקבל l_i = y_i log y_i - y_i - log y_i!",
+        "מציבים mu_i = y_i ומקבלים l_i = y_i log y_i - y_i - log y_i!",
+        "phi = 1 וקיבלנו D = D*",
+        "phi = 1 ולפיכך D = D*",
+        "phi = 1 ומכאן ש-D = D*",
+        "D = D* מאחר ש-phi = 1",
+        "D = D* היות ו-phi = 1",
+        "D = D* מכיוון ש phi = 1",
+        "D = D* משום שמתקיים phi = 1",
+        "D = D* כש-phi = 1",
+        "D = D* וכאשר phi = 1",
+        "phi = 1 ובנוסף D = D*",
+        "phi = 1 ולבסוף D = D*",
+        "phi = 1 וכן D = D*",
+        "D = D* שהרי phi = 1",
+        "l_i = y_i log mu_i - mu_i - log y_i! ונגזור",
+        "l_fit = sum(l_i) ונשווה",
+        "D* = 2(l_sat - l_fit) כידוע",
+    ],
+)
+def test_hebrew_connecting_words_take_prefixes(tasks, line):
+    (marked,) = mark_derivation(tasks["poisson-deviance"], [line]).lines
+    assert marked.status == "true" or marked.reason == Reason("supposition")
+
+
+@pytest.mark.parametrize(
+    ("id", "line", "status"),
+    [
+        ("poisson-deviance", "If D = 0 then l_sat = l_fit", "unchecked"),
+        ("poisson-deviance", "Now suppose that y_i = 0", "unchecked"),
+        ("poisson-deviance", "assume D < 0", "unchecked"),
+        ("poisson-deviance", "אם D = 0 אז l_sat = l_fit", "unchecked"),
+        ("poisson-deviance", "נניח ש-l_sat = l_fit", "unchecked"),
+        ("poisson-deviance", "If phi = 1 then D = D*", "true"),
+        ("poisson-deviance", "if and only if D = 0", "false"),
+        ("poisson-deviance", "D = 0 if phi = 1", "false"),
+        ("poisson-family", "Suppose theta = mu", "false"),
+        ("poisson-deviance", "Deviance = 2(l_sat - l_fit)", "true"),
+        ("poisson-deviance", "Deviance = l_sat - l_fit", "false"),
+        ("gamma-deviance", "So the deviance = phi D*", "true"),
+        ("gamma-deviance", "Scaled deviance = 2(l_sat - l_fit)", "true"),
+        ("gamma-deviance", "the deviance D = phi D*", "true"),
+        ("gamma-deviance", "unit deviance = D", "unreadable"),
+    ],
+)
+def test_how_a_line_opens(tasks, id, line, status):
+    assert statuses(mark_derivation(tasks[id], [line])) == [status]
+
+
+def test_a_supposition_neither_spoils_a_proof_nor_makes_one(tasks):
+    task = tasks["offset-rate"]
+    assert mark_derivation(task, ["Suppose E = 1", *task.model_answer]).verdict == "complete"
+    assert mark_derivation(task, ["Suppose mu = exp(beta_0 + beta_1 x)"]).marks == 0
+
+
+def test_the_first_step_from_the_right_is_not_yet_the_goal(tasks):
+    marked = mark_derivation(tasks["offset-rate"], ["exp(beta_0 + beta_1 x) = exp(ln mu - ln E)"])
+    assert [each.earned for each in marked.milestones] == [True, False]

@@ -1,4 +1,4 @@
-"""The cases in answers.jsonl are model-written and model-labelled."""
+"""The cases in answers.jsonl and blind-answers.jsonl are model-written and model-labelled."""
 
 import json
 from pathlib import Path
@@ -7,7 +7,11 @@ import pytest
 
 from study.marking import Reason, compare_formulas
 
-LINES = Path(__file__).with_name("answers.jsonl").read_text(encoding="utf-8").strip().split("\n")
+LINES = [
+    line
+    for name in ("answers.jsonl", "blind-answers.jsonl")
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").strip().split("\n")
+]
 SYMBOLS = {"x": "real", "y": "positive", "n": "count", "k": "count", "p": "unit"}
 
 
@@ -30,6 +34,10 @@ def test_cases(case):
         ("p*(1-p)", "V(p) = p(1-p) = p - p^2", "equal"),
         ("y^2", "Y²", "equal"),
         ("1234", "1,234", "equal"),
+        ("(y-p)^2/(p^2*y)", r"\frac{(y-p)^2}{p^2y}", "equal"),
+        ("x*y*e^2", r"y\cdot e^2x", "equal"),
+        ("x*e^2", "e^2x", "unreadable"),
+        ("x*e^-2", r"\frac{e^-2x}{1}", "unreadable"),
         ("x", "log(1 + e^x)", "different"),
         ("x", "x + 1e-12", "different"),
         ("x", "|x + 10| - 10", "different"),
@@ -53,7 +61,7 @@ def test_verdicts(expected, answer, verdict):
 
 def test_the_counterexample_is_small_and_true():
     values = compare_formulas("y^2", "2y", SYMBOLS).reason.values
-    shown = values["at"].removeprefix("y = ")
+    shown = values["at"][0].removeprefix("y = ")
     assert len(shown) <= 3
     assert float(values["found"]) == pytest.approx(2 * float(shown))
     assert float(values["wanted"]) == pytest.approx(float(shown) ** 2)

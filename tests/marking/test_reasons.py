@@ -17,6 +17,7 @@ from study.marking import (
     read_number,
 )
 from study.marking.family import MISSHAPEN
+from study.typeset import Formula, sentence
 
 ROOT = Path(__file__).parents[2]
 ENGLISH, HEBREW = (
@@ -107,3 +108,9 @@ def test_any_script_gets_a_verdict(tasks, seed):
         for reason in (marked.reason, *(line.reason for line in marked.lines)):
             assert_can_be_worded(reason)
         assert all(line.reason for line in marked.lines if line.status in ("false", "unreadable"))
+
+
+@pytest.mark.parametrize("lang", ["en", "he"])
+def test_a_list_is_worded_as_separate_formulas(lang):
+    listed = sentence("{at}", {"at": (Formula("y = 2"), Formula("n = 3"))}, lang)
+    assert listed == sentence("{a}, {b}", {"a": Formula("y = 2"), "b": Formula("n = 3")}, lang)

@@ -126,7 +126,7 @@ def test_a_refusal_names_the_cause_and_the_place(text, code, position, excerpt):
 
 
 def test_an_unknown_name_lists_the_symbols():
-    assert r"\hat{\mu}_{i},\ \beta_{1}" in refusal("z").values["symbols"]
+    assert {r"\hat{\mu}_{i}", r"\beta_{1}"} <= set(refusal("z").values["symbols"])
 
 
 @pytest.mark.parametrize(
