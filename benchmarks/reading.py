@@ -21,7 +21,7 @@ from study import course
 from study.course import Section, Text
 from study.course.filling import fill
 
-ROUNDS = 5
+ROUNDS = 3
 PEERS = ("mkdocs-material==9.8.3", "mathjax@4.1.3", "katex@0.19.6")
 
 # Each is set up as Material's manual says, but with its files on this machine.

@@ -44,30 +44,29 @@ def _close() -> None:
 
 
 def typeset(formulas: Sequence[Formula]) -> list[str]:
-    """The HTML of each formula, from one call to the engine."""
-    jobs = list(
-        dict.fromkeys(
-            (formula.tex, formula.display, width)
-            for formula in formulas
-            for width in ((WIDE, NARROW) if formula.display else (WIDE,))
+    """The HTML of each formula. A display that a phone must break is also set for a wide column."""
+    html = _convert(formulas, NARROW)
+    broken = [each for each in html if each.display and "<mjx-linestack" in html[each]]
+    for formula, wide in _convert(broken, WIDE).items():
+        html[formula] = (
+            f'<span class="wide">{wide}</span><span class="narrow">{html[formula]}</span>'
         )
-    )
-    if not jobs:
-        return []
+    return [
+        f'<span class="{"math display" if formula.display else "math"}" dir="ltr" '
+        f'data-tex="{escape(formula.tex)}">{html[formula]}</span>'
+        for formula in formulas
+    ]
+
+
+def _convert(formulas: Sequence[Formula], width: int) -> dict[Formula, str]:
+    if not formulas:
+        return {}
+    jobs = [(formula.tex, formula.display, width) for formula in formulas]
     with _one_call_at_a_time:
         results = _engine().call("typeset", jobs, timeout_sec=TIMEOUT_SECONDS)
     html = {}
-    for job, result in zip(jobs, results, strict=True):
+    for formula, result in zip(formulas, results, strict=True):
         if "error" in result:
-            raise TexError(job[0], result["error"])
-        html[job] = result["html"]
-
-    def wrapped(formula: Formula) -> str:
-        body = html[formula.tex, formula.display, WIDE]
-        narrow = html.get((formula.tex, formula.display, NARROW), body)
-        if narrow != body:
-            body = f'<span class="wide">{body}</span><span class="narrow">{narrow}</span>'
-        kind = "math display" if formula.display else "math"
-        return f'<span class="{kind}" dir="ltr" data-tex="{escape(formula.tex)}">{body}</span>'
-
-    return [wrapped(formula) for formula in formulas]
+            raise TexError(formula.tex, result["error"])
+        html[formula] = result["html"]
+    return html
