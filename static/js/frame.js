@@ -8,7 +8,10 @@ function remember(name, value) {
   document.cookie = `glm-study-${name}=${value}; path=/; max-age=31536000; samesite=lax`;
 }
 
-remember("zone", Intl.DateTimeFormat().resolvedOptions().timeZone);
+// Looking up the zone is slow, so it waits until the page is on screen.
+addEventListener("load", () =>
+  setTimeout(() => remember("zone", Intl.DateTimeFormat().resolvedOptions().timeZone), 500),
+);
 
 on("click", "button.theme", () => {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";

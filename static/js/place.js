@@ -6,8 +6,9 @@ let passage, saving;
 
 function follow() {
   if (text.getBoundingClientRect().bottom < innerHeight / 3) return; // below it, at the practice
-  const passed = [...text.querySelectorAll("h2[id]")].filter(
-    (heading) => heading.getBoundingClientRect().top < innerHeight / 3,
+  // Measuring a heading itself would lay out its whole subsection, on screen or not.
+  const passed = [...text.querySelectorAll(".text > h2[id]")].filter(
+    (heading) => heading.parentElement.getBoundingClientRect().top < innerHeight / 3,
   );
   const heading = passed.at(-1)?.id;
   const current = heading ?? text.dataset.section;
