@@ -1,4 +1,4 @@
-"""Time each figure from a slider's input to its new picture, in Chromium. See docs/figures.md.
+"""Time each figure from a slider's input to its new picture, in Chromium. See docs/speed.md.
 
 python -m benchmarks.figures
 """

@@ -11,16 +11,18 @@ from study.files import LANGUAGES
 
 COURSE = course.load()
 SECTIONS = [section.path for section in COURSE.sections.values()]
-PAGES = [
-    *("", "contents", "cards", "glossary", "formulas", "search", "search?q=deviance"),
-    *SECTIONS,
-    *(f"{path}/both" for path in SECTIONS),
-    *(f"derivations/{name}" for name in COURSE.derivations),
-    "derivations/score-equations/guided",
-    *(f"figures/{name}" for name in COURSE.figures),
-    *(f"examples/{name}/1" for name in COURSE.examples),
-    *(f"exercises/{name}/1" for name in COURSE.exercises),
+KINDS = [
+    SECTIONS,
+    [f"{path}/both" for path in SECTIONS],
+    [f"derivations/{name}" for name in COURSE.derivations],
+    [f"derivations/{name}/guided" for name in COURSE.derivations],
+    [f"figures/{name}" for name in COURSE.figures],
+    [f"examples/{name}/1" for name in COURSE.examples],
+    [f"exercises/{name}/1" for name in COURSE.exercises],
 ]
+PAGES = ["", "contents", "cards", "glossary", "formulas", "search", "search?q=deviance"]
+PAGES += [kind[0] for kind in KINDS]
+PAGES += [pytest.param(path, marks=pytest.mark.sweep) for kind in KINDS for path in kind[1:]]
 
 WATCH_SHIFTS = """window.shift = 0;
 new PerformanceObserver((list) => list.getEntries().forEach((each) => (window.shift += each.value)))
@@ -61,6 +63,7 @@ def test_a_page_is_typeset_steady_narrow_and_accessible(shared_server, new_page,
     assert violations(page) == []
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("lang", "width"), [("he", 360), ("en", 1280)])
 @pytest.mark.parametrize("section", COURSE.sections.values(), ids=COURSE.sections)
 def test_anchors_land_under_the_masthead(shared_server, new_page, section, lang, width):
