@@ -4,6 +4,7 @@ a definition in one formula would outlive it and change all later ones."""
 import atexit
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from html import escape
 
@@ -30,7 +31,9 @@ class TexError(ValueError):
 
 @cache
 def _engine() -> MiniRacer:
-    engine = MiniRacer()
+    # Made in a thread of its own, or it would tie itself to any event loop that the caller has.
+    with ThreadPoolExecutor(1) as elsewhere:
+        engine = elsewhere.submit(MiniRacer).result()
     engine.eval((STATIC / "vendor" / "mathjax.js").read_text(encoding="utf-8"))
     return engine
 

@@ -56,7 +56,7 @@ def test_bad_tex_is_an_error_that_names_it():
         render(r"$\nope$", "en")
 
 
-@pytest.mark.parametrize("then", ["thread.join()", "pass"])
+@pytest.mark.parametrize("then", ["thread.join()", "thread.join(0.1)"])
 def test_a_program_exits_cleanly_when_a_thread_started_the_engine(then):
     program = f"""
 import threading, study.typeset
@@ -65,6 +65,14 @@ thread.start()
 {then}"""
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_it_works_inside_an_event_loop():
+    program = """
+import asyncio, study.typeset
+async def main(): study.typeset.render("$x$", "en")
+asyncio.run(main())"""
+    assert subprocess.run([sys.executable, "-c", program], timeout=60).returncode == 0
 
 
 def test_threads_get_their_own_formulas():
