@@ -13,7 +13,7 @@ from py_mini_racer import MiniRacer, init_mini_racer
 from study.files import STATIC
 from study.typeset.formulas import Formula
 
-# A display is set for a column of each of these widths in pixels; the stylesheet shows one.
+# The widths of a reading column and of a phone, in pixels.
 WIDE, NARROW = 590, 290
 TIMEOUT_SECONDS = 20
 
