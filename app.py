@@ -1,6 +1,7 @@
 """Starts GLM Study from a checkout: `python app.py`, `uv run app.py` or `flask run`."""
 
-from study.cli import create_app, main
+from study.cli import main
+from study.commands.serve import create_app
 
 __all__ = ["create_app"]  # which `flask run` looks for
 

@@ -154,10 +154,12 @@ def _read_blocks(stem: Path, first: str) -> tuple[Bilingual, dict[str, dict[str,
     for lang in LANGUAGES:
         titles[lang], text = split_title(read(Path(f"{stem}.{lang}.md")))
         for name, block in split_blocks(text):
-            key = name.markdown or first
+            key, _, title = (name.markdown or first).partition(": ")
             if key in blocks[lang]:
                 raise name.error(f"@{key} appears twice")
             blocks[lang][key] = block
+            if title:
+                blocks[lang][f"{key} title"] = name.part(len(key) + 1)
     return titles, blocks
 
 

@@ -1,5 +1,6 @@
 """What the course is made of. Wording is held by language; everything else is shared."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,6 +28,16 @@ class Exercise:
     generator: Generator
     title: Bilingual
     blocks: Mapping[str, Mapping[str, Text]]  # by language, then by name: "part beta_0"
+
+    def slip_title(self, slip: str, lang: str) -> Text | None:
+        """A slip's short name, with no numbers in it. None if the slip has been retired."""
+        return self.blocks[lang].get(f"slip {slip} title")
+
+    def slip_passage(self, slip: str) -> str:
+        """The passage that a slip's explanation points to."""
+        text = self.blocks["en"].get(f"slip {slip}")
+        found = text and re.search(r"§(\d+(?:\.\d+)?)", text.markdown)
+        return found[1] if found else self.section
 
     @property
     def has_parts(self) -> bool:

@@ -10,9 +10,10 @@ from scipy.special import chdtrc, chdtri
 
 import glm
 from study.exercises.deviance import LEVEL, at_means
-from study.exercises.model import Generator, Numbers, Question
+from study.exercises.model import Dataset, Generator, Numbers, Question
 from study.marking.parts import ChoicePart, NumberPart
 
+BY_AREA = "N ~ Area + offset(log(E))"
 TABLE_LEVELS = (0.10, 0.05, 0.025, 0.01)
 # Terms rounded to four figures before they are subtracted move the deviance by about this much.
 DEVIANCE_TOLERANCE = 0.02
@@ -38,7 +39,7 @@ def draw_two_areas(seed: int) -> Numbers:
 
 def pose_two_areas(numbers: Numbers) -> Question:
     N, E = np.array(numbers["N"]), np.array(numbers["E"])
-    model = _fit("N ~ Area + offset(log(E))", numbers)
+    model = _fit(BY_AREA, numbers)
     null = _fit("N ~ 1 + offset(log(E))", numbers)
     rural, urban = rates = model.fitted / E
     beta_0, beta_1 = model.coefficients
@@ -120,11 +121,15 @@ def pose_two_areas(numbers: Numbers) -> Question:
         "p_value": chdtrc(df, null.deviance),
         "chi_square": {row: [*chdtri(row, TABLE_LEVELS)] for row in (1, 2, 3)},
     }
-    return Question(parts, values)
+    return Question(parts, values, dataset=Dataset(_columns(numbers), BY_AREA, "poisson"))
+
+
+def _columns(numbers: Numbers) -> Numbers:
+    return {"Area": ["Rural", "Urban"], "N": numbers["N"], "E": numbers["E"]}
 
 
 def _fit(formula: str, numbers: Numbers) -> glm.Fit:
-    return glm.fit(formula, {"Area": ["Rural", "Urban"], **numbers}, family="poisson")
+    return glm.fit(formula, _columns(numbers), family="poisson")
 
 
 def _decision(drop: float, df: float) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from sqlalchemy import case, func, select
 
 from study.learner.database import Records
-from study.learner.tables import attempts, submissions
+from study.learner.tables.work import attempts, submissions
 
 # What each box holds, by its name. A derivation has one: its lines, joined by newlines.
 Answers = dict[str, str]

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Row, select
 
 from study.learner.database import Records
 from study.learner.scheduling import AGAIN, Memory, review, study_day
-from study.learner.tables import cards, reviews
+from study.learner.tables.reviews import cards, reviews
 
 
 @dataclass(frozen=True)

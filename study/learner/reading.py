@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import select
 
 from study.learner.database import Records
-from study.learner.tables import readings
+from study.learner.tables.reading import readings
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ Value = str | int | Tex | tuple[Tex, ...]
 
 @dataclass(frozen=True)
 class Reason:
-    """A msgid of `reasons.po`, and the values of its placeholders."""
+    """A msgid of locales/*/reasons, and the values of its placeholders."""
 
     code: str
     values: Mapping[str, Value] = field(default_factory=dict)

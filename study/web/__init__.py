@@ -1,7 +1,9 @@
-"""The pages. A view reads the request, calls plain functions and renders."""
+"""The pages: each module here that has a `blueprint`, served under each language."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from importlib import import_module
+from pkgutil import iter_modules
 from zlib import crc32
 
 from flask import Blueprint, Flask
@@ -10,18 +12,7 @@ from study.course import Course
 from study.files import LANGUAGES, STATIC, TEMPLATES
 from study.learner import Database
 from study.learner.drafts import fingerprint
-from study.web import (
-    cards,
-    derivations,
-    errors,
-    exercises,
-    figures,
-    guards,
-    home,
-    language,
-    reading,
-    reference,
-)
+from study.web import errors, guards, language
 from study.web.context import Services
 
 A_YEAR = 365 * 24 * 3600
@@ -44,8 +35,9 @@ def create_app(
         concern.install(app)
 
     site = Blueprint("site", __name__, url_prefix=f"/<any({','.join(LANGUAGES)}):lang>")
-    for page in (home, reading, cards, derivations, exercises, figures, reference):
-        site.register_blueprint(page.blueprint)
+    for module in iter_modules(__path__):
+        if page := getattr(import_module(f"{__name__}.{module.name}"), "blueprint", None):
+            site.register_blueprint(page)
     app.register_blueprint(site)
     return app
 

@@ -36,6 +36,12 @@ def posed(exercise: Exercise, seed: int, attempt: Attempt | None = None) -> Pose
     return Posed(exercise, seed, numbers, exercise.generator.pose(numbers))
 
 
+def posed_to_learner(exercise_id: str, seed: int) -> Posed:
+    """The question as this learner has it, with the numbers of any attempt that is stored."""
+    found = _find(exercise_id)
+    return posed(found, seed, stored_attempt(TaskKey("exercise", found.id, seed)))
+
+
 @blueprint.get("/<any(exercises,examples):pages>/<exercise_id>")
 def new_numbers(pages: str, exercise_id: str) -> ResponseReturnValue:
     view = ".exercise" if pages == "exercises" else ".example"

@@ -4,7 +4,10 @@ Cross-site requests are told by the headers that browsers add and pages cannot f
 (https://www.w3.org/TR/fetch-metadata/), so forms need no token that could expire.
 """
 
-from flask import Flask, Response, abort, request
+from collections.abc import Callable
+from typing import TypeVar
+
+from flask import Flask, Response, abort, current_app, request
 
 REQUEST_LIMIT = 256_000  # bytes
 
@@ -20,6 +23,19 @@ HEADERS = {
 }
 
 
+View = TypeVar("View")
+
+
+def takes_up_to(size: int) -> Callable[[View], View]:
+    """Lets one view take a larger request than the others, in bytes."""
+
+    def allow(view: View) -> View:
+        vars(view)["request_limit"] = size
+        return view
+
+    return allow
+
+
 def install(app: Flask) -> None:
     app.config["MAX_CONTENT_LENGTH"] = REQUEST_LIMIT
     # Else a site could point its own name at 127.0.0.1 and read our pages as its own.
@@ -33,7 +49,9 @@ def _refuse_outsiders() -> None:
         abort(403)
     if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site():
         abort(403)
-    if (request.content_length or 0) > REQUEST_LIMIT:
+    view = current_app.view_functions.get(request.endpoint or "")
+    request.max_content_length = limit = getattr(view, "request_limit", REQUEST_LIMIT)
+    if (request.content_length or 0) > limit:
         abort(413)
 
 

@@ -71,10 +71,13 @@ def _linked(wording: Text | str) -> str:
 
 @cache
 def _catalogue(domain: str, lang: str) -> NullTranslations:
+    """A folder's files, one for each subject, as one catalogue."""
     if (domain, lang) == ("interface", "en"):  # the templates are written in English
         return NullTranslations()
-    catalogue = polib.pofile(str(LOCALES / lang / f"{domain}.po"))
-    return GNUTranslations(BytesIO(catalogue.to_binary()))
+    whole, *others = (polib.pofile(str(path)) for path in (LOCALES / lang / domain).glob("*.po"))
+    for other in others:
+        whole.extend(other)
+    return GNUTranslations(BytesIO(whole.to_binary()))
 
 
 def _to_today() -> Redirect:

@@ -12,7 +12,6 @@ import waitress
 from flask import Flask
 
 from study.files import LANGUAGES
-from study.web.guards import REQUEST_LIMIT
 
 HOST = "127.0.0.1"
 
@@ -38,7 +37,7 @@ def serve(app: Flask, listener: socket.socket, open_browser: bool) -> None:
     threading.Thread(target=_warm_up, args=[app], daemon=True).start()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's fonts always queue
     # Well above the app's own limit, so that the app can word most refusals itself.
-    waitress.serve(app, sockets=[listener], max_request_body_size=64 * REQUEST_LIMIT)
+    waitress.serve(app, sockets=[listener], max_request_body_size=2**30)
 
 
 def _warm_up(app: Flask) -> None:

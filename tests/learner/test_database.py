@@ -7,7 +7,8 @@ from sqlalchemy.exc import IntegrityError
 
 from study.learner import migrations
 from study.learner.reading import Reading, load_readings, save_reading
-from study.learner.tables import learners, metadata
+from study.learner.tables import metadata
+from study.learner.tables.people import learners
 
 NOW = datetime(2027, 3, 1, tzinfo=UTC)
 

@@ -6,7 +6,7 @@ import pytest
 
 from study.learner.drill import load_deck, load_sitting, record
 from study.learner.scheduling import review, study_day
-from study.learner.tables import learners
+from study.learner.tables.people import learners
 
 EVENING = datetime(2027, 3, 1, 22, tzinfo=UTC)
 AGAIN, GOOD, UNDO = 1, 3, None

@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[2]
 ENGLISH, HEBREW = (
     {
         entry.msgid: set(re.findall(r"\{(\w+)\}", entry.msgstr))
-        for entry in polib.pofile(ROOT / "locales" / language / "reasons.po")
+        for entry in polib.pofile(ROOT / "locales" / language / "reasons" / "maths.po")
         if entry.msgstr
     }
     for language in ("en", "he")

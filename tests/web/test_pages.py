@@ -39,8 +39,9 @@ def test_the_hebrew_catalogue_has_exactly_the_templates_wording(client):
         for path in TEMPLATES.rglob("*.html")
         for _, _, message in templates.extract_translations(path.read_text("utf-8"))
     }
-    catalogue = polib.pofile(str(LOCALES / "he" / "interface.po"))
-    assert {entry.msgid for entry in catalogue.translated_entries()} == used
+    files = [polib.pofile(str(path)) for path in LOCALES.glob("he/interface/*.po")]
+    catalogue = [entry for file in files for entry in file.translated_entries()]
+    assert {entry.msgid for entry in catalogue} == used
     for entry in catalogue:
         english, hebrew = entry.msgid_plural or entry.msgid, entry.msgstr or entry.msgstr_plural[2]
         assert set(re.findall(r"%\(\w+\)", english)) == set(re.findall(r"%\(\w+\)", hebrew))

@@ -1,0 +1,8 @@
+"""The lab's tables and models."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

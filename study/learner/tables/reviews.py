@@ -1,0 +1,38 @@
+"""Flashcard answers, and the schedule that follows from them."""
+
+from sqlalchemy import (
+    Column,
+    Date,
+    Double,
+    Integer,
+    String,
+    Table,
+)
+
+from study.learner.tables.base import Instant, learner_id_column, metadata
+
+# The record of flashcard answers, only ever added to. A row with no grade is an undo.
+reviews = Table(
+    "reviews",
+    metadata,
+    learner_id_column(primary_key=True),
+    Column("card_id", String, primary_key=True),
+    Column("version", Integer, primary_key=True),  # counts from 1 for each card
+    Column("grade", Integer),
+    Column("day", Date, nullable=False),
+    Column("made_at", Instant, nullable=False),
+)
+
+# What replaying a card's reviews gives. All but the version is null once they are all undone.
+cards = Table(
+    "cards",
+    metadata,
+    learner_id_column(primary_key=True),
+    Column("card_id", String, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("stability", Double),
+    Column("difficulty", Double),
+    Column("last_day", Date),
+    Column("due_day", Date),
+    Column("reviewed_at", Instant),
+)
