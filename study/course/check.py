@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from study.course.cards import check_card
 from study.course.figures import Figure
 from study.course.filling import fill
 from study.course.links import REFERENCE, path_of
 from study.course.loading import read_course
-from study.course.model import Bilingual, Course, Embed, Exercise, Section
-from study.course.text import ContentError, Text
+from study.course.model import Course, Embed, Exercise, Section
+from study.course.text import Bilingual, ContentError, Text
 from study.exercises import Question
 from study.files import LANGUAGES
 from study.marking import DerivationTask, check_task
@@ -45,7 +46,7 @@ def _check_ids(course: Course) -> Problems:
     for section in (each for chapter in course.chapters for each in chapter.sections):
         named = [("section", section.id, section.title["en"])]
         named += [("subsection", each.number, each.title) for each in section.headings["en"]]
-        named += [("card", card.id, card.question["en"]) for card in section.cards]
+        named += [("card", card.id, card.front["en"]) for card in section.cards]
         named += [("derivation", *each) for each in section.derivation_files.items()]
         named += [("exercise", each.id, each.title["en"]) for each in section.examples]
         named += [("figure", each.id, each.title["en"]) for each in section.figures]
@@ -77,9 +78,10 @@ def _check_section(section: Section, course: Course) -> Problems:
     yield from _check_same(outline)
     yield from _check_prose(prose, course)
     for card in section.cards:
-        yield from _check_passage(card.passage, card.question["en"], course)
-        yield from _check_wording(card.question, course)
-        yield from _check_wording(card.answer, course)
+        yield from _check_passage(card.passage, card.front["en"], course)
+        for wording in card.wordings:
+            yield from _check_wording(wording, course)
+        yield from check_card(card)
     for task in section.derivations:
         yield from _check_derivation(task, section.derivation_files[task.id], course)
     for exercise in section.examples:

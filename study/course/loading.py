@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
 
+from study.course.cards import read_cards
 from study.course.figures import Figure
 from study.course.model import (
-    Bilingual,
-    Card,
     Chapter,
     Course,
     Embed,
@@ -20,8 +18,11 @@ from study.course.model import (
     Term,
 )
 from study.course.text import (
+    Bilingual,
     ContentError,
     Text,
+    bilingual,
+    entries,
     parse_toml,
     read,
     split_at_headings,
@@ -57,8 +58,8 @@ def _read_sheet(root: Path) -> Sheet:
 
 
 def _read_terms(file: Text) -> Iterator[Term]:
-    for term_id, term in _entries(file):
-        name, meaning = (_bilingual(file, term, key, f"[{term_id}]") for key in ("name", "meaning"))
+    for term_id, term in entries(file):
+        name, meaning = (bilingual(file, term, key, f"[{term_id}]") for key in ("name", "meaning"))
         also, everyday = term.get("also", []), term.get("everyday", False)
         yield Term(term_id, name, also, meaning, term["passage"], everyday)
 
@@ -73,7 +74,7 @@ def _numbered_folders(parent: Path) -> list[Path]:
 
 def _read_chapter(folder: Path) -> Chapter:
     file = read(folder / "chapter.toml")
-    title = _bilingual(file, parse_toml(file), "title")
+    title = bilingual(file, parse_toml(file), "title")
     return Chapter(folder.name, title, [_read_section(each) for each in _numbered_folders(folder)])
 
 
@@ -99,7 +100,7 @@ def _read_section(folder: Path) -> Section:
         summary=summaries,
         body=bodies,
         headings=headings,
-        cards=[card for path in folder.glob("cards.toml") for card in _read_cards(read(path))],
+        cards=[card for path in folder.glob("cards.toml") for card in read_cards(read(path))],
         derivations=sorted(tasks, key=lambda task: task.order),
         derivation_files=task_files,
         examples=[_read_exercise(folder, exercise_id) for exercise_id in exercise_ids],
@@ -113,31 +114,6 @@ def _read_body(text: Text) -> Iterator[Text | Embed]:
             kind, _, embedded = name.markdown.partition(" ")
             yield Embed(kind, embedded.strip(), name)
         yield from split_at_headings(prose)
-
-
-def _read_cards(file: Text) -> Iterator[Card]:
-    for card_id, card in _entries(file):
-        header = f"[{card_id}]"
-        question, answer = (_bilingual(file, card, key, header) for key in ("question", "answer"))
-        yield Card(card_id, card["passage"], question, answer)
-
-
-def _entries(file: Text) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The tables of a file of cards or terms, each of which points to a passage."""
-    for entry_id, entry in parse_toml(file).items():
-        if not isinstance(entry, dict) or not isinstance(entry.get("passage"), str):
-            raise file.quote(entry_id).error(f'{entry_id} needs a passage, such as "1.2"')
-        yield entry_id, entry
-
-
-def _bilingual(file: Text, table: dict[str, Any], key: str, header: str = "") -> Bilingual:
-    texts = {}
-    for lang in LANGUAGES:
-        wording = table[key].get(lang) if isinstance(table.get(key), dict) else None
-        if not isinstance(wording, str) or not wording.strip():
-            raise file.quote(header).error(f"{key}.{lang} is missing")
-        texts[lang] = file.quote(wording, after=header)
-    return texts
 
 
 def _read_derivation(file: Text) -> DerivationTask:

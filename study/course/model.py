@@ -5,20 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from study.course.cards import Card
 from study.course.figures import Figure
-from study.course.text import Text
+from study.course.text import Bilingual, Text
 from study.exercises import Generator
 from study.marking import DerivationTask
-
-Bilingual = Mapping[str, Text]
-
-
-@dataclass(frozen=True)
-class Card:
-    id: str
-    passage: str
-    question: Bilingual
-    answer: Bilingual
 
 
 @dataclass(frozen=True)

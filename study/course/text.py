@@ -2,9 +2,12 @@
 
 import re
 import tomllib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from study.files import LANGUAGES
 
 
 class ContentError(Exception):
@@ -36,6 +39,9 @@ class Text:
         return Text(markdown.strip(), self.path, self.line_at(max(found, start)))
 
 
+Bilingual = Mapping[str, Text]
+
+
 def read(path: Path) -> Text:
     try:
         return Text(path.read_text(encoding="utf-8-sig"), path)
@@ -53,6 +59,24 @@ def parse_toml(file: Text) -> dict[str, Any]:
         named = re.search(r"at line (\d+)", str(error))
         line = int(named[1]) if named else file.line_at(len(file.markdown.rstrip()))
         raise ContentError(file.path, line, str(error)) from None
+
+
+def entries(file: Text) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The tables of a file of cards or terms, each of which points to a passage."""
+    for entry_id, entry in parse_toml(file).items():
+        if not isinstance(entry, dict) or not isinstance(entry.get("passage"), str):
+            raise file.quote(entry_id).error(f'{entry_id} needs a passage, such as "1.2"')
+        yield entry_id, entry
+
+
+def bilingual(file: Text, table: dict[str, Any], key: str, header: str = "") -> Bilingual:
+    texts = {}
+    for lang in LANGUAGES:
+        wording = table[key].get(lang) if isinstance(table.get(key), dict) else None
+        if not isinstance(wording, str) or not wording.strip():
+            raise file.quote(header).error(f"{key}.{lang} is missing")
+        texts[lang] = file.quote(wording, after=header)
+    return texts
 
 
 def split_title(file: Text) -> tuple[Text, Text]:
