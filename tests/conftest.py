@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -6,8 +7,22 @@ from datetime import UTC, datetime
 
 import pytest
 
+from benchmarks.postgres import Postgres, find_programs
 from study import course, web
 from study.learner import Database
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--database",
+        choices=["sqlite", "postgresql"],
+        default="sqlite",
+        help="for tests outside tests/learner, which run on both",
+    )
+
+
+def pytest_configure():
+    os.environ.pop("GLM_STUDY_DATABASE_URL", None)  # no test may reach a real class's database
 
 
 @dataclass
@@ -23,9 +38,47 @@ def clock():
     return Clock()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """A server for this run alone, with a migrated database named `ready` to copy."""
+    if not find_programs():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("PostgreSQL is not installed (on Debian: apt-get install postgresql)")
+    with Postgres(durable=False) as running:
+        Database(running.create_database("ready")).close()
+        yield running
+
+
 @pytest.fixture
-def database(tmp_path):
-    opened = Database(tmp_path / "data")
+def database_kind(request):
+    return request.config.getoption("--database")
+
+
+@pytest.fixture
+def new_place(database_kind, request, tmp_path):
+    """Makes a folder or a URL to open a Database on. Each stands for another machine."""
+    postgres = request.getfixturevalue("postgres") if database_kind == "postgresql" else None
+    names = []
+
+    def make(name):
+        if not postgres:
+            return tmp_path / name
+        names.append(name)
+        return postgres.create_database(name, template="ready")
+
+    yield make
+    for name in names:
+        postgres.drop_database(name)
+
+
+@pytest.fixture
+def place(new_place):
+    return new_place("data")
+
+
+@pytest.fixture
+def database(place):
+    opened = Database(place)
     yield opened
     opened.close()
 

@@ -20,18 +20,33 @@ def add_storage_options(parser: argparse.ArgumentParser) -> None:
         default=argparse.SUPPRESS,  # so that it may stand before the command's name or after it
         help="where progress is kept; default $GLM_STUDY_DATA_DIR, or your user data folder",
     )
+    parser.add_argument(
+        "--database-url",
+        metavar="URL",
+        default=argparse.SUPPRESS,
+        help="keep it in PostgreSQL instead: postgresql://USER:PASSWORD@HOST/DATABASE; "
+        "default $GLM_STUDY_DATABASE_URL, which keeps the password out of the process list",
+    )
+
+
+def data_folder(arguments: argparse.Namespace) -> Path:
+    folder = (
+        getattr(arguments, "data_dir", None)
+        or os.environ.get("GLM_STUDY_DATA_DIR")
+        or user_data_path("glm-study", False)
+    )
+    return Path(folder).expanduser().absolute()
+
+
+def database_url(arguments: argparse.Namespace) -> str | None:
+    return getattr(arguments, "database_url", None) or os.environ.get("GLM_STUDY_DATABASE_URL")
 
 
 def open_database(arguments: argparse.Namespace) -> "Database":
     """The progress that the options name, or else an exit with a sentence that says why not."""
     from study import learner
 
-    folder = (
-        getattr(arguments, "data_dir", None)
-        or os.environ.get("GLM_STUDY_DATA_DIR")
-        or user_data_path("glm-study", False)
-    )
     try:
-        return learner.Database(Path(folder).expanduser().absolute())
+        return learner.Database(database_url(arguments) or data_folder(arguments))
     except learner.StorageError as error:
         sys.exit(str(error))

@@ -1,23 +1,20 @@
 """Opens the progress database, brings its schema up to date, and hands out transactions."""
 
-import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy import Connection, event, exc
 
 from study.learner import migrations
+from study.learner.failure import StorageError
+from study.learner.postgresql import Postgresql
+from study.learner.sqlite import Sqlite
+from study.learner.storable import storable, storable_json
 
-FILE_NAME = "progress.sqlite3"
 SOLE_LEARNER = 1  # the first migration makes this row
-
-
-class StorageError(Exception):
-    """Progress cannot be read or written. The message is a sentence for a terminal."""
 
 
 @dataclass(frozen=True)
@@ -29,61 +26,69 @@ class Records:
 
 
 class Database:
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE_NAME
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()  # SQLite writes its journal here
-        except OSError as error:
-            raise StorageError(
-                f"Cannot write to the data folder {folder} ({error.strerror}). "
-                "Choose another with --data-dir."
-            ) from None
-        self._engine = create_engine(URL.create("sqlite", database=str(self.path)))
-        event.listen(self._engine, "connect", _configure)
+    def __init__(self, place: Path | str) -> None:
+        """`place` is the data folder of an SQLite file, or the URL of a PostgreSQL database."""
+        self._kind = Sqlite(place) if isinstance(place, Path) else Postgresql(place)
+        self.path: Path | None = self._kind.path
+        self.name = self._kind.name  # for messages, and so without the password
+        self._engine = self._kind.create_engine(hide_parameters=True, json_serializer=storable_json)
+        event.listen(self._engine, "before_cursor_execute", _make_storable, retval=True)
         try:
             self._migrate()
-        except DatabaseError as error:
-            raise StorageError(
-                f"Cannot use the progress file {self.path} ({error.orig}). "
-                "It has been left as it was."
-            ) from None
+        except exc.DBAPIError as error:
+            raise StorageError(f"{self._cannot_use(error)} It has been left as it was.") from None
         finally:
-            self.close()  # the migration's connection has foreign keys off
+            self.close()  # the migration's connection may have foreign keys off
 
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
     def transaction(self, learner_id: int, *, write: bool = False) -> Iterator[Records]:
-        """Commits on leaving the block, or rolls everything back."""
+        """Commits on leaving the block, or rolls back. One learner's writes take turns."""
+        with self._begin(learner_id, write) as connection:
+            yield Records(connection, learner_id)
+
+    @contextmanager
+    def shared_transaction(self, *, write: bool = False) -> Iterator[Connection]:
+        """For what belongs to no one learner, such as signing in. These writes take turns too."""
+        with self._begin(None, write) as connection:
+            yield connection
+
+    @contextmanager
+    def _begin(self, learner_id: int | None, write: bool) -> Iterator[Connection]:
         try:
             with self._engine.begin() as connection:
-                # A read that later turns into a write would fail at once if another came between.
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield Records(connection, learner_id)
-        except OperationalError as error:
-            raise StorageError(f"Cannot use {self.path} ({error.orig}).") from error
+                if write:
+                    self._kind.begin_writing(connection, learner_id)
+                else:
+                    self._kind.begin_reading(connection)
+                yield connection
+        except (exc.IntegrityError, exc.ProgrammingError, exc.DataError):
+            raise  # the statement is at fault, not the storage
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            raise StorageError(self._cannot_use(error)) from error
+
+    def _cannot_use(self, error: Exception) -> str:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        return f"Cannot use {self.name} ({cause})."
 
     def _migrate(self) -> None:
         with self._engine.begin() as connection:
-            # A migration may rebuild a table, which must not take its children with it.
-            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._kind.begin_migrating(connection)  # of several that start at once, one migrates
             revision = migrations.revision_of(connection)
             if revision == migrations.REVISIONS[-1]:
                 return
             if revision and revision not in migrations.REVISIONS:
                 raise StorageError(
-                    f"The progress in {self.path} was saved by a newer GLM Study. "
+                    f"What is in {self.name} was saved by a newer GLM Study. "
                     "Update GLM Study to open it; nothing has been changed."
                 )
             migrations.upgrade(connection)
-            if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-                raise StorageError(f"{self.path} is damaged: a row refers to one that is gone.")
+            self._kind.check_migrated(connection)
 
 
-def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # we issue BEGIN ourselves; the driver skips it for DDL
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA synchronous = FULL")
+def _make_storable(
+    _connection: Connection, _cursor: object, statement: str, parameters: Any, *_: object
+) -> tuple[str, Any]:
+    return statement, storable(parameters)
