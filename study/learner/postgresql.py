@@ -7,7 +7,7 @@ from sqlalchemy.exc import ArgumentError
 
 from study.learner.failure import StorageError
 
-SHARED_LOCK = 0x474C4D  # "GLM": the advisory lock for writes that belong to no learner
+OUR_LOCKS = 0x474C4D  # "GLM", to keep clear of any other program's advisory locks
 # Each statement after the lock must see what its last holder wrote, whatever the server's default.
 BEGIN_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
@@ -38,15 +38,13 @@ class Postgresql:
         connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def begin_writing(self, connection: Connection, learner_id: int | None) -> None:
-        lock = (
-            f"SELECT pg_advisory_xact_lock({SHARED_LOCK})"
-            if learner_id is None
-            else f"SELECT FROM learners WHERE id = {learner_id:d} FOR NO KEY UPDATE"
+        connection.exec_driver_sql(
+            f"{BEGIN_WRITING}; SET LOCAL lock_timeout = '30s'; "
+            f"SELECT pg_advisory_xact_lock({OUR_LOCKS}, {learner_id or 0:d})"
         )
-        connection.exec_driver_sql(f"{BEGIN_WRITING}; SET LOCAL lock_timeout = '30s'; {lock}")
 
     def begin_migrating(self, connection: Connection) -> None:
-        connection.exec_driver_sql(f"{BEGIN_WRITING}; SELECT pg_advisory_xact_lock({SHARED_LOCK})")
+        connection.exec_driver_sql(f"{BEGIN_WRITING}; SELECT pg_advisory_xact_lock({OUR_LOCKS})")
 
     def check_migrated(self, connection: Connection) -> None:
         encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
