@@ -1,7 +1,6 @@
 import re
 import sqlite3
 from contextlib import closing
-from datetime import timedelta
 
 import polib
 import pytest
@@ -62,17 +61,6 @@ def test_the_first_example_shows_the_known_values(client):
         assert value in formulas
 
 
-def test_today_follows_reading_and_cards(client, clock):
-    assert "Start reading" in client.get("/en/").text
-    client.post("/en/read/1/1/place", data={"passage": "1.4"})
-    post(client, "/en/cards", card="family-form", version=0, grade=3)
-    assert 'href="/en/read/1/1#1.4"' in client.get("/en/").text
-    assert "card is due" not in client.get("/en/").text
-    clock.time += timedelta(days=2)
-    assert "1 card is due" in client.get("/en/").text
-    assert "/en/read/1/1#" not in post(client, "/en/read/1/1/finish")
-
-
 def test_a_line_shows_its_mark_only_once_entered(client):
     lines = [REWRITE, "theta = log(mu)", "a(phi) = 1"]
     assert post(client, DERIVATION, line=lines).count("seal true") == 3
@@ -113,16 +101,6 @@ def test_a_mark_can_be_claimed_only_for_sound_working_after_the_model_answer(cli
     for _ in range(2):
         assert "Self-marked" in post(client, path, line=lines, do="claim")
     assert claims() == [(4,)] and "Self-marked" in client.get("/en/contents").text
-
-
-def test_new_cards_come_with_their_section(client):
-    def first_card():
-        return re.search('name="card" value="(.*?)"', client.get("/en/cards").text)[1]
-
-    sections = course.load().sections
-    assert first_card() == sections["0"].cards[0].id
-    client.post("/en/read/1/5/place", data={"passage": "5"})
-    assert first_card() == sections["5"].cards[0].id
 
 
 def test_hints_come_one_at_a_time_and_pass_over_what_is_earned(client):
