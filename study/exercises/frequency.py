@@ -10,11 +10,11 @@ from scipy.special import chdtrc, chdtri
 
 import glm
 from study.exercises.deviance import LEVEL, at_means
+from study.exercises.drawing import is_clear, rounded
 from study.exercises.model import Dataset, Generator, Numbers, Question
 from study.marking.parts import ChoicePart, NumberPart
 
 BY_AREA = "N ~ Area + offset(log(E))"
-TABLE_LEVELS = (0.10, 0.05, 0.025, 0.01)
 # Terms rounded to four figures before they are subtracted move the deviance by about this much.
 DEVIANCE_TOLERANCE = 0.02
 
@@ -33,7 +33,7 @@ def draw_two_areas(seed: int) -> Numbers:
             continue
         drop = _fit("N ~ 1 + offset(log(E))", numbers).deviance
         clear_cut = 5.5 < drop < 30 if significant else 0.5 < drop < 2.5
-        if clear_cut and _slips_stand_apart(pose_two_areas(numbers)):
+        if clear_cut and is_clear(pose_two_areas(numbers)):
             return numbers
 
 
@@ -67,8 +67,8 @@ def pose_two_areas(numbers: Numbers) -> Question:
             routes=[
                 lambda own: log(own["urban_rate"] / own["rural_rate"]),
                 lambda own: log(own["urban_rate"]) - own["beta_0"],
-                lambda own: _rounded(log(own["urban_rate"])) - own["beta_0"],
-                lambda own: log(_rounded(own["urban_rate"] / own["rural_rate"])),
+                lambda own: rounded(log(own["urban_rate"])) - own["beta_0"],
+                lambda own: log(rounded(own["urban_rate"] / own["rural_rate"])),
             ],
             slips={
                 "no_offset": log(N[1] / N[0]),
@@ -119,7 +119,6 @@ def pose_two_areas(numbers: Numbers) -> Question:
         "terms": N * np.log(N / null.fitted),
         "critical": chdtri(df, LEVEL),
         "p_value": chdtrc(df, null.deviance),
-        "chi_square": {row: [*chdtri(row, TABLE_LEVELS)] for row in (1, 2, 3)},
     }
     return Question(parts, values, dataset=Dataset(_columns(numbers), BY_AREA, "poisson"))
 
@@ -136,32 +135,17 @@ def _decision(drop: float, df: float) -> str:
     return "reject" if drop > chdtri(df, LEVEL) else "retain"
 
 
-def _rounded(value: float, figures: int = 4) -> float:
-    return float(f"{value:.{figures}g}")
-
-
 def _deviances_by_hand(numbers: Numbers, figures: int) -> Iterator[float]:
     """What a candidate gets who carries so many figures. One who rounds the pooled rate and still
     cancels the differences y - mu can be a tenth out even with four."""
     N, E = numbers["N"], numbers["E"]
-    habits: list[Callable[[float], float]] = [partial(_rounded, figures=figures), float]
+    habits: list[Callable[[float], float]] = [partial(rounded, figures=figures), float]
     for round_rate, carry, keeps_differences in product(habits, habits, (True, False)):
         half = 0.0
         for y, exposure in zip(N, E, strict=True):
             mu = carry(exposure * round_rate(sum(N) / sum(E)))
             half += carry(y * carry(log(y / mu))) - (y - mu if keeps_differences else 0)
         yield 2 * half
-
-
-def _slips_stand_apart(question: Question) -> bool:
-    """Whether each slip can be told from the answer, from rounding, and from the other slips."""
-    for part in question.parts:
-        if isinstance(part, NumberPart):
-            slips, sound = part.slips.values(), [part.answer, *part.also_right, *part.rounded_early]
-            for one, other in [*combinations(slips, 2), *product(slips, sound)]:
-                if isclose(one, other, rel_tol=0.02, abs_tol=5 * part.tolerance):
-                    return False
-    return True
 
 
 GENERATORS = {"area-frequency": Generator(draw_two_areas, pose_two_areas)}

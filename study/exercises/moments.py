@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from study.exercises.model import Generator, Numbers, Question
-from study.marking.parts import FormulaPart, formula_tex
+from study.marking.answers import formula_tex
+from study.marking.parts import FormulaPart
 
 
 class Member(NamedTuple):

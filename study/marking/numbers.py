@@ -96,19 +96,19 @@ def mark_number(
     if error <= tolerance + noise:
         return "right"
     if typed.digits is None:
-        return "right" if error <= _half_unit(expected, ENOUGH_FIGURES) else "wrong"
+        return "right" if error <= half_unit(expected, ENOUGH_FIGURES) else "wrong"
     # Whatever is as near as the rounding to three figures is as good as it.
     rounding_error = abs(float(f"{expected:.{ENOUGH_FIGURES}g}") - expected)
     figures = len(typed.digits.as_tuple().digits)
     if figures >= ENOUGH_FIGURES and error <= rounding_error + noise:
         return "right"
     # Trailing zeros are often left off: -2.9 for -2.900.
-    if error <= _half_unit(expected, ENOUGH_FIGURES + 1):
+    if error <= half_unit(expected, ENOUGH_FIGURES + 1):
         return "right"
     return "more_figures" if _is_coarse_rounding(typed.digits, expected, noise) else "wrong"
 
 
-def _half_unit(number: float, figures: int) -> float:
+def half_unit(number: float, figures: int) -> float:
     """The most that rounding to so many significant figures can move the number."""
     return 5 * 10.0 ** (Decimal(number).adjusted() - figures) if number else 0.0
 
@@ -120,4 +120,4 @@ def _is_coarse_rounding(digits: Decimal, expected: float, noise: float) -> bool:
         return last_place < 0 and error <= 10.0**last_place / 2
     if last_place == 0:  # the zeros of 1200 may only be holding places
         last_place = int(digits.normalize().as_tuple().exponent)
-    return error <= min(10.0**last_place / 2, _half_unit(expected, 1))
+    return error <= min(10.0**last_place / 2, half_unit(expected, 1))

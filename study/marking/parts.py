@@ -1,168 +1,145 @@
-"""The parts of an exercise, and how a set of answers to them is marked."""
+"""The kinds of part that an exercise can have. docs/exercises.md shows each in use."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, ClassVar
 
-from study.marking import (
-    Reason,
-    Tex,
-    TypedNumber,
-    Unreadable,
-    compare_formulas,
-    mark_number,
-    read_number,
-)
-from study.marking.answer_box import split_working
-from study.notation.parser import formula_readings
-from study.notation.tex import to_tex
-from study.notation.vocabulary import Vocabulary
+from study.marking.models import Columns
 
-# The value of each earlier part, by its id: the learner's own where they gave one.
-Earlier = Mapping[str, float]
-Verdict = Literal["right", "follows", "more_figures", "wrong", "unreadable"]
+# The answer to each earlier part by its id, the learner's own where they gave one: a number, an
+# option, or a formula in brackets. A route computes an answer from these, and so follows through.
+Earlier = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class NumberPart:
+class Part:
+    kind: ClassVar[str]
     id: str
     marks: int
+
+    @property
+    def boxes(self) -> list[str]:
+        """The names under which its answer is typed and stored."""
+        return [self.id]
+
+    @property
+    def own_answers(self) -> dict[str, str]:
+        """What a candidate who is right might put in each box."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class NumberPart(Part):
+    kind = "number"
     answer: float
-    # Ways to reach this answer from earlier ones. With the learner's values, they follow through.
     routes: Sequence[Callable[[Earlier], float]] = ()
     slips: Mapping[str, float] = field(default_factory=dict)
     # What sound working gives when it carries enough figures, and when it carries too few.
     also_right: Sequence[float] = ()
     rounded_early: Sequence[float] = ()
-    tolerance: float = 0.0
-    exact: bool = False
+    tolerance: float = 0.0  # absolute, for an answer that rounding can move more than most
+    exact: bool = False  # a count, or degrees of freedom
+    decimals: int | None = None  # asked for in place of three figures, as an AIC is
+
+    @property
+    def own_answers(self) -> dict[str, str]:
+        return {self.id: self.written(self.answer)}
+
+    def written(self, value: float) -> str:
+        """A value as a careful candidate writes it: to four figures, unless more are needed."""
+        if self.exact:
+            return f"{value:.10g}"
+        return f"{value:#.4g}" if self.decimals is None else f"{value:.{self.decimals}f}"
 
 
 @dataclass(frozen=True)
-class FormulaPart:
-    id: str
-    marks: int
+class TablePart(Part):
+    """Its marks are shared among its cells in proportion to theirs, and rounded down."""
+
+    kind = "table"
+    cells: Sequence[NumberPart]
+
+    @property
+    def boxes(self) -> list[str]:
+        return [cell.id for cell in self.cells]
+
+    @property
+    def own_answers(self) -> dict[str, str]:
+        return {cell.id: cell.written(cell.answer) for cell in self.cells}
+
+
+@dataclass(frozen=True)
+class TypedPart(Part):
     answer: str
+    slips: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    also_right: Sequence[str] = field(default=(), kw_only=True)
+    routes: Sequence[Callable[[Earlier], str]] = field(default=(), kw_only=True)
+
+    @property
+    def own_answers(self) -> dict[str, str]:
+        return {self.id: self.answer}
+
+
+@dataclass(frozen=True)
+class FormulaPart(TypedPart):
+    kind = "formula"
     symbols: Mapping[str, str]  # those that the answer may use, each with its domain
+
+
+@dataclass(frozen=True)
+class ModelPart(TypedPart):
+    """A model formula, such as `N ~ Area * Age`."""
+
+    kind = "model"
+    columns: Columns
+
+
+@dataclass(frozen=True)
+class CallPart(TypedPart):
+    """One call in R: of glm, or of what is then done with a fit."""
+
+    kind = "call"
+    columns: Columns
+    fits: Mapping[str, str] = field(default_factory=dict)  # those made already, each by its call
+
+
+@dataclass(frozen=True)
+class ChoicePart(TypedPart):
+    """Each slip is one of the options."""
+
+    kind = "choice"
+    options: Sequence[str]
+
+
+@dataclass(frozen=True)
+class ChoicesPart(Part):
+    """Each option wrongly ticked or left costs a mark. Each slip is such an option."""
+
+    kind = "choices"
+    answer: Sequence[str]
+    options: Sequence[str]
     slips: Mapping[str, str] = field(default_factory=dict)
 
-
-@dataclass(frozen=True)
-class ChoicePart:
-    id: str
-    marks: int
-    answer: str
-    options: Sequence[str]
-    routes: Sequence[Callable[[Earlier], str]] = ()
-
-
-Part = NumberPart | FormulaPart | ChoicePart
+    @property
+    def own_answers(self) -> dict[str, str]:
+        return {self.id: " ".join(self.answer)}
 
 
 @dataclass(frozen=True)
-class MarkedPart:
-    verdict: Verdict
-    marks: int = 0
-    slip: str | None = None
-    reason: Reason | None = None
+class ExplainPart(Part):
+    """Answered in words. The learner then ticks the marking points made, for a mark each."""
 
+    kind = "explain"
+    points: Sequence[str]
 
-def formula_tex(text: str, symbols: Mapping[str, str]) -> Tex:
-    """A typed formula as it is read, without its label. Raises `Unreadable`."""
-    return to_tex(next(formula_readings(split_working(text)[-1], Vocabulary(tuple(symbols)))))
+    @property
+    def ticks(self) -> str:
+        return f"{self.id}-points"
 
+    @property
+    def boxes(self) -> list[str]:
+        return [self.id, self.ticks]
 
-def symbols_of(parts: Sequence[Part]) -> dict[str, Tex]:
-    domains = _domains(parts)
-    return {name: formula_tex(name, domains) for name in domains}
-
-
-def read_as(part: Part, text: str) -> Tex | None:
-    """How a box's text is understood, to show back while it is typed."""
-    try:
-        if isinstance(part, FormulaPart):
-            return formula_tex(text, part.symbols)
-        return read_number(text).tex if isinstance(part, NumberPart) else None
-    except Unreadable:
-        return None
-
-
-def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, MarkedPart]:
-    """A verdict for each part that has an answer; blank parts are left unmarked."""
-    earlier = {part.id: part.answer for part in parts if isinstance(part, NumberPart)}
-    marked: dict[str, MarkedPart] = {}
-    slipped = False
-    for part in parts:
-        text = answers.get(part.id, "").strip()
-        if isinstance(part, ChoicePart):
-            if text in part.options:
-                marked[part.id] = _mark_choice(part, text, earlier)
-        elif text and isinstance(part, FormulaPart):
-            marked[part.id] = _mark_formula(part, text, _domains(parts))
-        elif text and isinstance(part, NumberPart):
-            try:
-                typed = read_number(text)
-            except Unreadable as error:
-                marked[part.id] = MarkedPart("unreadable", reason=error.reason)
-                continue
-            marked[part.id] = _mark_typed(part, typed, earlier, slipped)
-            slipped = slipped or marked[part.id].verdict != "right"
-            earlier[part.id] = typed.meant(part.answer).value
-    return marked
-
-
-def _domains(parts: Sequence[Part]) -> dict[str, str]:
-    formulas = (part for part in parts if isinstance(part, FormulaPart))
-    return {name: domain for part in formulas for name, domain in part.symbols.items()}
-
-
-def _mark_choice(part: ChoicePart, choice: str, earlier: Earlier) -> MarkedPart:
-    if choice == part.answer:
-        return MarkedPart("right", part.marks)
-    if any(route(earlier) == choice for route in part.routes):
-        return MarkedPart("follows", part.marks)
-    return MarkedPart("wrong")
-
-
-def _mark_formula(part: FormulaPart, text: str, all_symbols: Mapping[str, str]) -> MarkedPart:
-    comparison = compare_formulas(part.answer, text, part.symbols)
-    if comparison.verdict == "equal":
-        return MarkedPart("right", part.marks)
-    if comparison.verdict == "unreadable":
-        if compare_formulas(part.answer, text, all_symbols).verdict != "unreadable":
-            allowed = {"symbols": Vocabulary(tuple(part.symbols)).tex}
-            return MarkedPart("unreadable", reason=Reason("wrong_symbols", allowed))
-        return MarkedPart("unreadable", reason=comparison.reason)
-    for slip, formula in part.slips.items():
-        if compare_formulas(formula, text, part.symbols).verdict == "equal":
-            return MarkedPart("wrong", slip=slip)
-    return MarkedPart("wrong", reason=comparison.reason)
-
-
-def _mark_typed(
-    part: NumberPart, typed: TypedNumber, earlier: Earlier, slipped: bool
-) -> MarkedPart:
-    def against(value: float) -> str:
-        return mark_number(typed, value, part.tolerance, part.exact)
-
-    direct = against(part.answer)
-    followed = [against(value) for value in _followed(part, earlier)]
-    if "right" in (direct, *map(against, part.also_right)):
-        return MarkedPart("right", part.marks)
-    if "right" in followed:
-        return MarkedPart("follows" if slipped else "right", part.marks)
-    known = [*part.slips.items(), *(("rounded_early", value) for value in part.rounded_early)]
-    if slips := {slip for slip, value in known if against(value) == "right"}:
-        return MarkedPart("wrong", slip=slips.pop() if len(slips) == 1 else None)
-    return MarkedPart("more_figures" if "more_figures" in (direct, *followed) else "wrong")
-
-
-def _followed(part: NumberPart, earlier: Earlier) -> Iterator[float]:
-    for route in part.routes:
-        try:
-            value = route(earlier)
-        except (ArithmeticError, ValueError):  # nothing follows from, say, a negative rate
-            continue
-        if math.isfinite(value):
-            yield value
+    @property
+    def own_answers(self) -> dict[str, str]:
+        return {self.id: "…", self.ticks: " ".join(self.points)}
