@@ -2,23 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from study.course.cards import check_card
+from study.course.exercises import Exercise
 from study.course.figures import Figure
 from study.course.filling import fill
 from study.course.links import REFERENCE, path_of
 from study.course.loading import read_course
-from study.course.model import Course, Embed, Exercise, Section
+from study.course.model import Course, Embed, Section
 from study.course.text import Bilingual, ContentError, Text
-from study.exercises import Question
 from study.files import LANGUAGES
 from study.marking import DerivationTask, check_task
-from study.marking.parts import ChoicePart, NumberPart
 from study.typeset import TexError, find_formulas, typed_formula
 
-SEEDS = range(6)  # enough to take each branch of an exercise's text
+SEEDS = range(3)  # the tests try many more
 Problems = Iterator[ContentError]
 
 
@@ -85,7 +84,7 @@ def _check_section(section: Section, course: Course) -> Problems:
     for task in section.derivations:
         yield from _check_derivation(task, section.derivation_files[task.id], course)
     for exercise in section.examples:
-        yield from _check_exercise(exercise, course)
+        yield from check_exercise(exercise, course)
     for figure in section.figures:
         yield from _check_figure(figure, course)
 
@@ -99,11 +98,13 @@ def _check_derivation(task: DerivationTask, file: Text, course: Course) -> Probl
     yield from map(file.error, check_task(task))
 
 
-def _check_exercise(exercise: Exercise, course: Course) -> Problems:
+def check_exercise(exercise: Exercise, course: Course, seeds: Iterable[int] = SEEDS) -> Problems:
     yield from _check_wording(exercise.title, course)
-    for seed in SEEDS:
-        question = exercise.generator.pose(exercise.generator.draw(seed))
-        yield from _check_blocks(exercise, _needed_blocks(question), question.values, course)
+    yield from exercise.check_slips()
+    for seed in seeds:
+        posed = exercise.pose(seed)
+        problems = list(_check_blocks(exercise, posed.needed_blocks(), posed.values, course))
+        yield from problems or (each for lang in LANGUAGES for each in posed.check_blanks(lang))
 
 
 def _check_figure(figure: Figure, course: Course) -> Problems:
@@ -111,39 +112,32 @@ def _check_figure(figure: Figure, course: Course) -> Problems:
     yield from figure.check_plain_text()
     for settings in figure.plot.extremes():
         picture = figure.plot.draw(**settings)
-        values = {**settings, **picture.values}
-        yield from _check_blocks(figure, figure.needed_blocks(picture), values, course)
+        values = {lang: {**settings, **picture.values} for lang in LANGUAGES}
+        needed = [*figure.needed_blocks(picture), *figure.blocks["en"]]
+        yield from _check_blocks(figure, needed, values.__getitem__, course)
 
 
 def _check_blocks(
-    owner: Exercise | Figure, needed: list[str], values: Mapping[str, object], course: Course
+    owner: Exercise | Figure,
+    needed: list[str],
+    values: Callable[[str], Mapping[str, object]],
+    course: Course,
 ) -> Problems:
-    for name in dict.fromkeys([*needed, *owner.blocks["en"], *owner.blocks["he"]]):
+    """Both languages have the same blocks, and those that are shown can be filled in."""
+    written = [name for lang in LANGUAGES for name in owner.blocks[lang] if name != "words"]
+    for name in dict.fromkeys([*needed, *written]):
         filled = {}
         for lang in LANGUAGES:
             if not (block := owner.blocks[lang].get(name)):
                 yield owner.title[lang].error(f"@{name} is missing")
-                continue
-            try:
-                filled[lang] = fill(block, values)
-            except Exception as error:  # an expression in a template can fail in any way
-                line = block.line + getattr(error, "lineno", 1) - 1
-                yield ContentError(block.path, line, f"in @{name}: {error}")
+            elif name in needed or " " not in name:  # other seeds may have other parts
+                try:
+                    filled[lang] = fill(block, values(lang))
+                except Exception as error:  # an expression in a template can fail in any way
+                    line = block.line + getattr(error, "lineno", 1) - 1
+                    yield ContentError(block.path, line, f"in @{name}: {error}")
         if len(filled) == len(LANGUAGES):
             yield from _check_wording(filled, course)
-
-
-def _needed_blocks(question: Question) -> list[str]:
-    names = ["question", "solution"]
-    for part in question.parts:
-        names += [f"part {part.id}", f"hint {part.id}"]
-        if isinstance(part, ChoicePart):
-            names += [f"option {option}" for option in part.options]
-        else:
-            names += [f"slip {slip}" for slip in part.slips]
-        if isinstance(part, NumberPart) and part.rounded_early:
-            names.append("slip rounded_early")
-    return names
 
 
 def _check_passage(passage: str, place: Text, course: Course) -> Problems:

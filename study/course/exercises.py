@@ -8,7 +8,7 @@ from study.course.filling import define, fill
 from study.course.text import ContentError, Text
 from study.exercises import Generator, Numbers, Question
 from study.exercises.drawing import number_parts
-from study.marking.parts import ChoicePart, ChoicesPart, ExplainPart, TablePart, TypedPart
+from study.marking.parts import ChoicePart, ChoicesPart, ExplainPart, TablePart
 
 BLANK = re.compile(r"\[\[(\w+)\]\]")  # a cell to complete, by its id
 PASSAGE = re.compile(r"§(\d+(?:\.\d+)?)")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
-from math import exp
+from math import exp, log, sqrt
 
 from jinja2 import Environment, StrictUndefined, Template
 
@@ -25,6 +25,16 @@ def figures(value: float, count: int = 4) -> str:
     return f"{exact:f}" if Decimal(text) == exact else text
 
 
+def plain(number: object) -> str:
+    """A number as text outside a formula, where it needs no typesetting but a true minus sign."""
+    return str(number).replace("-", "−")
+
+
+def signed(number: object) -> str:
+    """A number as a term of a sum."""
+    return str(number) if str(number).startswith("-") else f"+{number}"
+
+
 # TeX has first claim on braces.
 _templates = Environment(
     variable_start_string="<<",
@@ -36,8 +46,8 @@ _templates = Environment(
     trim_blocks=True,
     undefined=StrictUndefined,
 )
-_templates.filters.update(places=places, figures=figures)
-_templates.globals.update(exp=exp)
+_templates.filters.update(places=places, figures=figures, plain=plain, signed=signed)
+_templates.globals.update(exp=exp, log=log, sqrt=sqrt, zip=zip)
 
 
 @cache
@@ -47,3 +57,8 @@ def _compile(source: str) -> Template:
 
 def fill(text: Text, values: Mapping[str, object]) -> Text:
     return Text(_compile(text.markdown).render(values), text.path, text.line)
+
+
+def define(text: Text, values: Mapping[str, object]) -> dict[str, object]:
+    """The names that a template sets, and its macros."""
+    return vars(_compile(text.markdown).make_module(dict(values)))

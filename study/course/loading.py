@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from study.course.cards import read_cards
+from study.course.exercises import Exercise
 from study.course.figures import Figure
 from study.course.model import (
     Chapter,
     Course,
     Embed,
-    Exercise,
     Heading,
     Section,
     Sheet,

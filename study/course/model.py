@@ -1,38 +1,14 @@
 """What the course is made of. Wording is held by language; everything else is shared."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from study.course.cards import Card
+from study.course.exercises import Exercise
 from study.course.figures import Figure
 from study.course.text import Bilingual, Text
-from study.exercises import Generator
 from study.marking import DerivationTask
-
-
-@dataclass(frozen=True)
-class Exercise:
-    id: str
-    section: str
-    generator: Generator
-    title: Bilingual
-    blocks: Mapping[str, Mapping[str, Text]]  # by language, then by name: "part beta_0"
-
-    def slip_title(self, slip: str, lang: str) -> Text | None:
-        """A slip's short name, with no numbers in it. None if the slip has been retired."""
-        return self.blocks[lang].get(f"slip {slip} title")
-
-    def slip_passage(self, slip: str) -> str:
-        """The passage that a slip's explanation points to."""
-        text = self.blocks["en"].get(f"slip {slip}")
-        found = text and re.search(r"§(\d+(?:\.\d+)?)", text.markdown)
-        return found[1] if found else self.section
-
-    @property
-    def has_parts(self) -> bool:
-        return any(name.startswith("part ") for name in self.blocks["en"])
 
 
 @dataclass(frozen=True)

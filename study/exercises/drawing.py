@@ -51,7 +51,7 @@ def number_parts(parts: Sequence[Part]) -> Iterator[NumberPart]:
 
 
 def pick(rng: Rng, items: Sequence[Item]) -> Item:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def shuffled(rng: Rng, items: Sequence[Item]) -> list[Item]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations, product
-from math import exp, isclose, log
+from itertools import product
+from math import exp, log
 
 import numpy as np
 from scipy.special import chdtrc, chdtri

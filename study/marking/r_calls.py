@@ -154,7 +154,7 @@ def _family(text: str) -> tuple[str, str | None]:
     name = call.function if call else unquoted(text)
     link = call and unquoted(call.matched(["link"]).get("link", ""))
     try:
-        return name, link or glm.family(name).link.name
+        return name, link or glm.family(name).link(None).name
     except glm.GlmError:
         return name, None
 

@@ -10,7 +10,7 @@ from study.course import Exercise, Text
 from study.course.filling import fill
 from study.exercises import Numbers, Question
 from study.learner.attempts import Attempt, Score, TaskKey
-from study.marking.parts import mark_parts, read_as, symbols_of
+from study.marking.answers import mark_parts, read_as, symbols_of
 from study.web.context import course, wants_fragment
 from study.web.work import after_saving, save_work, stored_attempt, with_other_tabs
 

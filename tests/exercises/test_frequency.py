@@ -4,7 +4,8 @@ import pytest
 from scipy import stats
 
 from study.exercises import GENERATORS
-from study.marking.parts import NumberPart, mark_parts
+from study.marking.answers import mark_parts
+from study.marking.parts import NumberPart
 
 GENERATOR = GENERATORS["area-frequency"]
 SEEDS = range(120)

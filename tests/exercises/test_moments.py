@@ -4,7 +4,7 @@ import pytest
 import glm
 from study.exercises.moments import MEMBERS, Member, pose_moments
 from study.marking import read_number
-from study.marking.parts import mark_parts
+from study.marking.answers import mark_parts
 
 K, MU = 4, 0.3
 
