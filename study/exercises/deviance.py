@@ -1,72 +1,11 @@
 """Evaluating a deviance, and testing one model against a larger one."""
 
-from collections.abc import Mapping, Sequence
-from itertools import count, product
-from typing import Any, NamedTuple
-
 import numpy as np
-from scipy.special import chdtrc, chdtri, fdtrc, fdtri
+from scipy.special import fdtrc, fdtri
 
 import glm
+from study.exercises.fitting import LEVEL, Significance, chi_square_test, log_likelihood
 from study.exercises.model import Generator, Numbers, Question
-
-LEVEL = 0.05
-
-Columns = dict[str, Any]
-
-
-class Significance(NamedTuple):
-    statistic: float
-    df: int
-    critical: float
-    p_value: float
-
-    @property
-    def rejects(self) -> bool:
-        return self.p_value < LEVEL
-
-    def is_clearly(self, significant: bool) -> bool:
-        """Far enough from the line that AIC and the 2 x df rule give the same verdict."""
-        return self.p_value < 0.015 if significant else 0.2 < self.p_value < 0.85
-
-
-def chi_square_test(statistic: float, df: int) -> Significance:
-    return Significance(statistic, df, float(chdtri(df, LEVEL)), float(chdtrc(df, statistic)))
-
-
-def at_means(y: Sequence[float], mu: Sequence[float], family: str = "poisson") -> glm.Fit:
-    """The fit whose means are given: a model that is all offset has nothing to estimate."""
-    return glm.fit("y ~ offset(log(mu)) - 1", {"y": y, "mu": mu}, family=family, link="log")
-
-
-def draw_portfolio(
-    rng: np.random.Generator,
-    levels: Mapping[str, int],
-    effects: Mapping[str, float],
-    repeats: int = 1,
-) -> Columns:
-    """Claims N and exposures E in every cell. `effects` holds each term's spread in log rate."""
-    cells = np.array(list(product(*map(range, levels.values()))) * repeats)
-    codes = dict(zip(levels, cells.T, strict=True))
-    log_rate = np.full(len(cells), np.log(0.08))
-    for term, spread in effects.items():
-        factors = term.split(":")
-        effect = rng.normal(0, spread, [levels[name] for name in factors])
-        log_rate += effect[tuple(codes[name] for name in factors)]
-    exposure = rng.integers(200, 900, len(cells))
-    return {name: code.astype(str).tolist() for name, code in codes.items()} | {
-        "E": exposure.tolist(),
-        "N": rng.poisson(exposure * np.exp(log_rate)).tolist(),
-    }
-
-
-def fit_frequency(terms: str, portfolio: Columns) -> glm.Fit:
-    return glm.fit(f"N ~ {terms} + offset(log(E))", portfolio, family="poisson")
-
-
-def log_likelihood(fit: glm.Fit) -> float:
-    """For a family with no dispersion to estimate, where AIC counts the coefficients alone."""
-    return fit.rank - fit.aic / 2
 
 
 def draw_zero_count(seed: int) -> Numbers:
@@ -105,35 +44,6 @@ def pose_claim_sizes(numbers: Numbers) -> Question:
     data = {"y": numbers["y"], "kind": ["glass"] * 3 + ["theft"] * 3}
     fit = glm.fit("y ~ kind", data, family="Gamma", dispersion=1 / numbers["shape"])
     return Question([], numbers | {"fit": fit, "d": fit.deviance_residuals**2})
-
-
-def draw_three_factors(seed: int) -> Numbers:
-    """The deviances without and with three factors. Seed 0 is the question of §10.3."""
-    if seed == 0:
-        return {"levels": [2, 2, 2], "deviances": [142.0, 128.5]}
-    rng = np.random.default_rng(seed)
-    significant = seed % 2 == 0
-    while True:
-        levels = dict(zip("ABC", rng.integers(2, 5, 3).tolist(), strict=True))
-        effects = dict.fromkeys(levels, 0.04 * significant)
-        fit = fit_frequency("A + B + C", draw_portfolio(rng, levels, effects, repeats=5))
-        numbers = {
-            "levels": list(levels.values()),
-            "deviances": [round(fit.null_deviance, 1), round(fit.deviance, 1)],
-        }
-        if _three_factor_test(numbers).is_clearly(significant):
-            return numbers
-
-
-def _three_factor_test(numbers: Numbers) -> Significance:
-    smaller, larger = numbers["deviances"]
-    return chi_square_test(smaller - larger, sum(k - 1 for k in numbers["levels"]))
-
-
-def pose_three_factors(numbers: Numbers) -> Question:
-    test = _three_factor_test(numbers)
-    too_many = next(df for df in count(1) if not chi_square_test(test.statistic, df).rejects)
-    return Question([], numbers | {"test": test, "lost": chi_square_test(test.statistic, too_many)})
 
 
 def draw_lapses(seed: int) -> Numbers:
@@ -204,7 +114,6 @@ def pose_severity(numbers: Numbers) -> Question:
 GENERATORS = {
     "deviance-with-zero-count": Generator(draw_zero_count, pose_zero_count),
     "gamma-scaled-deviance": Generator(draw_claim_sizes, pose_claim_sizes),
-    "three-factor-test": Generator(draw_three_factors, pose_three_factors),
     "lapse-likelihood-ratio": Generator(draw_lapses, pose_lapses),
     "severity-f-test": Generator(draw_severity, pose_severity),
 }

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import chdtrc, chdtri
 
 import glm
-from study.exercises.deviance import LEVEL, at_means
 from study.exercises.drawing import is_clear, rounded
+from study.exercises.fitting import LEVEL, at_means
 from study.exercises.model import Dataset, Generator, Numbers, Question
 from study.marking.parts import ChoicePart, NumberPart
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import chdtrc, chdtri, ndtr, ndtri, stdtrit
 
 import glm
-from study.exercises.deviance import LEVEL
 from study.exercises.estimation import YEARS, draw_trend, fit_trend
+from study.exercises.fitting import LEVEL
 from study.exercises.frequency import draw_two_areas
 from study.exercises.model import Generator, Numbers, Question
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import glm
-from study.exercises.deviance import Significance, chi_square_test, fit_frequency
+from study.exercises.fitting import Significance, chi_square_test, fit_frequency
 from study.exercises.model import Generator, Numbers, Question
 
 AREAS = {"Area": ["Rural", "Suburban", "Urban"]}

@@ -3,7 +3,7 @@
 import numpy as np
 
 import glm
-from study.exercises.deviance import Significance, at_means, chi_square_test, fit_frequency
+from study.exercises.fitting import Significance, at_means, chi_square_test, fit_frequency
 from study.exercises.model import Generator, Numbers, Question
 
 AGES = (20, 30, 40, 50, 60, 70)

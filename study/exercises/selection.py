@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import glm
-from study.exercises.deviance import (
+from study.exercises.fitting import (
     Significance,
     chi_square_test,
     draw_portfolio,
