@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 
 import fsrs
 
-AGAIN = 1
-GRADES = (AGAIN, 2, 3, 4)  # again, hard, good, easy
+GRADES = AGAIN, HARD, GOOD, EASY = 1, 2, 3, 4
 ROLLOVER = timedelta(hours=4)  # an evening that runs past midnight is still one study day
 
 # No steps, as we repeat missed cards ourselves; no fuzz, so that a replay gives the same state.
@@ -27,26 +27,31 @@ def study_day(local_time: datetime) -> date:
     return (local_time.replace(tzinfo=None) - ROLLOVER).date()
 
 
+@lru_cache(maxsize=8192)  # each forecast repeats most of the one before
 def review(memory: Memory | None, grade: int, day: date) -> Memory:
     """The memory of a card after it is graded on `day`; None is a card not yet seen."""
-    card = fsrs.Card(card_id=0)
     if memory:
         day = max(day, memory.last_day)  # the clock may have been put back
-        card = fsrs.Card(
-            card_id=0,
-            state=fsrs.State.Review,
-            stability=memory.stability,
-            difficulty=memory.difficulty,
-            last_review=_noon(memory.last_day),
-        )
-    card, _ = _scheduler.review_card(card, fsrs.Rating(grade), _noon(day))
+    card, _ = _scheduler.review_card(_card(memory), fsrs.Rating(grade), _noon(day))
     assert card.stability is not None and card.difficulty is not None
     return Memory(card.stability, card.difficulty, day, day if grade == AGAIN else card.due.date())
 
 
-def intervals(memory: Memory | None, day: date) -> dict[int, int]:
-    """Days until the card would return, for each grade."""
-    return {grade: (review(memory, grade, day).due_day - day).days for grade in GRADES}
+def recall(memory: Memory | None, day: date) -> float:
+    """The chance, as FSRS has it, that the card would be recalled on `day`."""
+    return _scheduler.get_card_retrievability(_card(memory), _noon(day))
+
+
+def _card(memory: Memory | None) -> fsrs.Card:
+    if not memory:
+        return fsrs.Card(card_id=0)
+    return fsrs.Card(
+        card_id=0,
+        state=fsrs.State.Review,
+        stability=memory.stability,
+        difficulty=memory.difficulty,
+        last_review=_noon(memory.last_day),
+    )
 
 
 def _noon(day: date) -> datetime:

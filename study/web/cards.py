@@ -1,66 +1,168 @@
 """The flashcard drill, on its own page and beside a section."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from study.course import Card, Section
-from study.learner.drill import CardState, Deck, Sitting, load_sitting, record
-from study.learner.scheduling import GRADES, intervals
+from study.course import Section
+from study.learner import drill as stored
+from study.learner.deck import CardState, Deck, Queue, Wish
+from study.learner.scheduling import GRADES, review
 from study.web.context import course, now, transaction, wants_fragment
-from study.web.overview import Overview, load_overview
+from study.web.deck import Shown, card_sections, show_card
+from study.web.overview import Overview, load_overview, related_cards
 
 blueprint = Blueprint("cards", __name__, url_prefix="/cards")
+
+MORE_NEW = 10  # cards at a time, on request
+SCOPES = ("section", "chapter", "passage")
 
 
 @dataclass(frozen=True)
 class Drill:
-    section: Section | None  # None drills all that is in play
-    cards: dict[str, Card]
+    query: dict[str, str]  # what the address says to drill; nothing is the day's plan
     deck: Deck
-    sitting: Sitting
+    wish: Wish
+    sitting: stored.Sitting
+    just_suspended: str | None = None
+
+    def url(self, endpoint: str = "site.cards.drill", **more: object) -> str:
+        return url_for(endpoint, **(self.query | more))  # type: ignore[arg-type]
+
+    @cached_property
+    def queue(self) -> Queue:
+        return self.deck.queue(self.wish)
+
+    @cached_property
+    def current(self) -> CardState | None:
+        return next(iter(self.queue.cards), None)
 
     @property
-    def current(self) -> CardState | None:
-        return next(iter(self.deck.queue), None)
+    def shown(self) -> Shown | None:
+        return self.current and show_card(self.current.card_id)
 
     @property
     def to_undo(self) -> CardState | None:
         return next((s for s in self.deck.states if s.card_id == self.sitting.last_card), None)
 
-    def intervals(self, state: CardState) -> dict[int, int]:
-        return intervals(state.memory, self.deck.day)
+    @property
+    def to_reread(self) -> list[str]:
+        """The passages of the cards that were missed today."""
+        missed = filter(None, map(course().cards.get, self.sitting.missed))
+        return list(dict.fromkeys(card.passage for card in missed))
+
+    @property
+    def more_new(self) -> int:
+        """How many new cards to offer, once the queue is done."""
+        return len(self.deck.queue(replace(self.wish, new=self.deck.new_taken + MORE_NEW)).new)
+
+    @property
+    def not_due(self) -> int:
+        return len(self.deck.queue(replace(self.wish, early=True)).due)
+
+    def returns(self, state: CardState) -> dict[int, int | str]:
+        """For each grade, the days until the card would return, or how the exam bears on it."""
+        deck, found = self.deck, dict[int, int | str]()
+        for grade in GRADES:
+            memory = review(state.memory, grade, deck.day)
+            day = deck.day if memory.due_day == deck.day else deck.shown_on(memory)
+            found[grade] = (day - deck.day).days
+            if (exam := deck.plan.exam_day) and deck.day < exam <= day:
+                found[grade] = "last pass" if deck.day < deck.plan.pass_days[0] else "after"
+        return found
 
 
-def load_drill(section: Section | None, overview: Overview) -> Drill:
-    deck = overview.deck_of(section) if section else overview.deck_in_play
-    with transaction() as records:
-        sitting = load_sitting(records, {state.card_id for state in deck.states}, now())
-    return Drill(section, course().cards, deck, sitting)
+def load_drill(section: Section, overview: Overview) -> Drill:
+    return _load({"section": section.id}, overview)
 
 
 @blueprint.get("")
 def drill() -> str:
-    template = "parts/drill.html" if wants_fragment() else "cards.html"
-    return render_template(template, drill=load_drill(_chosen_section(), load_overview()))
+    return _render(request.args.get("suspended"))
 
 
 @blueprint.post("")
 def answer() -> ResponseReturnValue:
-    section, card_id = _chosen_section(), request.form["card"]
-    version = request.form.get("version", type=int)
+    query, card_id, version = _query(), request.form["card"], request.form.get("version", type=int)
     grades: dict[str, int | None] = {str(grade): grade for grade in GRADES} | {"undo": None}
-    if card_id not in course().cards or version is None or request.form["grade"] not in grades:
+    if version is None or request.form["grade"] not in grades:
         abort(400)
-    with transaction(write=True) as records:
-        record(records, card_id, version, grades[request.form["grade"]], now())
+    if _is_held(card_id):
+        with transaction(write=True) as records:
+            stored.record(records, card_id, version, grades[request.form["grade"]], now())
+    return _render() if wants_fragment() else _back_to_drill(query)
+
+
+@blueprint.post("/suspend")
+def suspend() -> ResponseReturnValue:
+    """Takes a card out of the drill, or with `suspended=0` puts it back."""
+    query, card_id, wanted = _query(), request.form["card"], request.form["suspended"]
+    back = request.form.get("next", "")
+    if wanted not in ("0", "1") or (back and not re.fullmatch(rf"/{g.lang}/[^\r\n]*", back)):
+        abort(400)
+    if _is_held(card_id):
+        with transaction(write=True) as records:
+            stored.suspend(records, card_id, wanted == "1", now())
+    just_suspended = {"suspended": card_id} if wanted == "1" else {}
+    if back:
+        return redirect(back, 303)
     if wants_fragment():
-        return drill()
-    return redirect(url_for(".drill", section=section and section.id), 303)
+        return _render(just_suspended.get("suspended"))
+    return _back_to_drill(query | just_suspended)
 
 
-def _chosen_section() -> Section | None:
-    if "section" not in request.args:
+def _is_held(card_id: str) -> bool:
+    """A card may have been deleted in another tab, or retired by an update. The drill moves on."""
+    return card_id in course().cards or card_id in card_sections()
+
+
+def _back_to_drill(query: dict[str, str]) -> ResponseReturnValue:
+    return redirect(url_for(".drill", **query), 303)  # type: ignore[arg-type]
+
+
+def _render(just_suspended: str | None = None) -> str:
+    overview = load_overview()
+    found = _load(_query(), overview)
+    if any(state.suspended for state in found.deck.states if state.card_id == just_suspended):
+        found = replace(found, just_suspended=just_suspended)
+    template = "parts/drill.html" if wants_fragment() else "cards.html"
+    return render_template(template, course=course(), overview=overview, drill=found)
+
+
+def _query() -> dict[str, str]:
+    known = course().sections, [chapter.id for chapter in course().chapters], course().passages
+    query = {name: request.args[name] for name in ("new", "all", "early") if name in request.args}
+    if not all(re.fullmatch("[0-9]{1,6}", value) for value in query.values()):
+        abort(400)
+    for scope, ids in zip(SCOPES, known, strict=True):
+        if scope in request.args:
+            return (
+                query | {scope: request.args[scope]} if request.args[scope] in ids else abort(404)
+            )
+    return query
+
+
+def _load(query: dict[str, str], overview: Overview) -> Drill:
+    deck, only = overview.deck, _chosen_cards(query, overview)
+    new = int(query["new"]) if "new" in query else None
+    if "section" in query or "passage" in query:
+        new = len(deck.states)  # asked for by name, so all of them
+    wish = Wish(only, new, anyway="all" in query, early="early" in query)
+    with transaction() as records:
+        among = overview.card_sections if only is None else only
+        return Drill(query, deck, wish, stored.load_sitting(records, among, deck.day))
+
+
+def _chosen_cards(query: dict[str, str], overview: Overview) -> set[str] | None:
+    if "passage" in query:
+        return set(related_cards(query["passage"]))
+    if "section" in query:
+        sections = [course().sections[query["section"]]]
+    elif "chapter" in query:
+        sections = [s for s in course().sections.values() if s.chapter == query["chapter"]]
+    else:
         return None
-    return course().sections.get(request.args["section"]) or abort(404)
+    return {state.card_id for section in sections for state in overview.cards_of(section)}

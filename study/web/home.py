@@ -22,7 +22,7 @@ def today() -> str:
         course=course(),
         overview=overview,
         to_read=next((section for section in in_order if not overview.finished(section)), None),
-        new_cards=len(overview.deck_in_play.new),
+        new_cards=len(overview.deck.queue().new),
         to_practise=_next_task(overview, overview.opened + in_order),
     )
 

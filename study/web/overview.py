@@ -1,51 +1,124 @@
-"""The course joined with the learner's progress, for the pages that list it."""
+"""The course joined with the learner's progress. Each part is read when a page first wants it."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
 
 from study.course import Section
 from study.learner.attempts import Standing, load_standings
-from study.learner.drill import Deck, load_deck
+from study.learner.deck import CardState, Deck
+from study.learner.drill import load_deck
 from study.learner.reading import Reading, load_readings
+from study.learner.slips import Slip, load_open_slips, load_slips
 from study.web.context import course, now, transaction
+from study.web.deck import card_sections
 
 
-@dataclass(frozen=True)
 class Overview:
-    readings: dict[str, Reading]
-    deck: Deck
-    standings: list[Standing]
+    @cached_property
+    def readings(self) -> dict[str, Reading]:
+        with transaction() as records:
+            return load_readings(records)
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        with transaction() as records:
+            return load_standings(records)
+
+    @cached_property
+    def slips(self) -> list[Slip]:
+        """The latest first, less those that the course has retired."""
+        with transaction() as records:
+            slips, exercises = load_slips(records), course().exercises
+        return [
+            slip
+            for slip in slips
+            if slip.exercise_id in exercises
+            and exercises[slip.exercise_id].slip_title(slip.name, "en")
+        ]
+
+    @cached_property
+    def open_slips(self) -> list[Slip]:
+        with transaction() as records:
+            still_open = load_open_slips(records)
+        return [slip for slip in self.slips if (slip.exercise_id, slip.name) in still_open]
+
+    @cached_property
+    def card_sections(self) -> dict[str, str | None]:
+        return card_sections()
+
+    @cached_property
+    def deck(self) -> Deck:
+        # The learner's own cards first: they were written to be learnt now.
+        ids = sorted(self.card_sections, key=course().cards.__contains__)
+        with transaction() as records:
+            deck = load_deck(records, ids, now())
+        return replace(deck, unread=self._unread_cards(), slipped_at=self._slipped_cards())
 
     @property
     def opened(self) -> list[Section]:
         """The sections that have been opened, the latest first."""
         return [course().sections[i] for i in reversed(self.readings) if i in course().sections]
 
-    @property
-    def deck_in_play(self) -> Deck:
-        """Every card already met, and the new ones of sections read and of the one being read."""
-        current = next(iter(self.opened or course().sections.values()))
-        sections = [current, *filter(self.finished, self.opened)]
-        ids = {card.id for section in sections for card in section.cards}
-        return Deck([s for s in self.deck.states if s.version or s.card_id in ids], self.deck.day)
-
-    def deck_of(self, section: Section) -> Deck:
-        ids = {card.id for card in section.cards}
-        return Deck([state for state in self.deck.states if state.card_id in ids], self.deck.day)
+    def cards_of(self, section: Section) -> list[CardState]:
+        return self._cards_by_section.get(section.id, [])
 
     def latest(self, kind: str, task_id: str) -> Standing | None:
-        return next(iter(self._attempts_at(kind, task_id)), None)
+        return next(iter(self.attempts_at(kind, task_id)), None)
 
     def solved(self, kind: str, task_id: str) -> bool:
-        return any(standing.complete for standing in self._attempts_at(kind, task_id))
+        return any(standing.complete for standing in self.attempts_at(kind, task_id))
 
     def finished(self, section: Section) -> bool:
         return section.id in self.readings and self.readings[section.id].finished
 
-    def _attempts_at(self, kind: str, task_id: str) -> list[Standing]:
-        return [s for s in self.standings if (s.key.kind, s.key.task_id) == (kind, task_id)]
+    def attempts_at(self, kind: str, task_id: str) -> list[Standing]:
+        return self._standings_by_task.get((kind, task_id), [])
+
+    @cached_property
+    def _standings_by_task(self) -> dict[tuple[str, str], list[Standing]]:
+        by_task: dict[tuple[str, str], list[Standing]] = defaultdict(list)
+        for standing in self.standings:
+            by_task[standing.key.kind, standing.key.task_id].append(standing)
+        return by_task
+
+    @cached_property
+    def _cards_by_section(self) -> dict[str | None, list[CardState]]:
+        by_section = defaultdict(list)
+        for state in self.deck.states:
+            by_section[self.card_sections[state.card_id]].append(state)
+        return by_section
+
+    def _unread_cards(self) -> set[str]:
+        """Opening a section releases its first cards, and reading on releases the rest."""
+        unread = set(course().cards)
+        for section in self.opened or list(course().sections.values())[:1]:
+            passages = [section.id, *(heading.number for heading in section.headings["en"])]
+            place = {passage: number for number, passage in enumerate(passages)}
+            reading = self.readings.get(section.id) or Reading(section.id, finished=False)
+            places = {card.id: place.get(card.passage, 0) for card in section.cards}
+            reached = len(passages) if reading.finished else place.get(reading.passage, 0)
+            reached = max(reached, min(places.values(), default=0))
+            unread -= {card_id for card_id in places if places[card_id] <= reached}
+        return unread
+
+    def _slipped_cards(self) -> dict[str, datetime]:
+        exercises, oldest_first = course().exercises, reversed(self.slips)
+        latest = {exercises[s.exercise_id].slip_passage(s.name): s.made_at for s in oldest_first}
+        return {
+            card_id: made_at
+            for passage, made_at in sorted(latest.items(), key=lambda pair: pair[1])
+            for card_id in related_cards(passage)
+        }
 
 
 def load_overview() -> Overview:
-    with transaction() as records:
-        deck = load_deck(records, course().cards, now())
-        return Overview(load_readings(records), deck, load_standings(records))
+    return Overview()
+
+
+def related_cards(passage: str) -> list[str]:
+    """A passage's cards or, if it has none, one from each passage of its section."""
+    cards = course().section_of(passage).cards
+    its_own = [card.id for card in cards if card.passage == passage]
+    return its_own or list({card.passage: card.id for card in reversed(cards)}.values())

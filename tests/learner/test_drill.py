@@ -31,7 +31,7 @@ def deck(database):
 
 
 def queue(deck):
-    return "".join(state.card_id for state in deck.queue)
+    return "".join(state.card_id for state in deck.queue().cards)
 
 
 def test_three_goods_give_the_published_fsrs_intervals():
@@ -65,7 +65,7 @@ def test_a_missed_card_returns_after_the_rest_and_a_known_one_when_due(answer, d
     answer("a", 0, AGAIN)
     answer("b", 0, GOOD, EVENING + timedelta(seconds=5))
     assert queue(deck()) == "ca"
-    assert deck().days_to_next == 2
+    assert deck().days_to_next("b") == 2
     assert queue(deck(EVENING + timedelta(days=2))) == "abc"
 
 
@@ -85,7 +85,7 @@ def test_undo_restores_each_earlier_state_and_stops_at_new(answer, deck, databas
     answer("a", 4, UNDO)
     assert (deck().states[0].memory, deck().states[0].version) == (None, 4)
     with database.transaction(1) as records:
-        assert load_sitting(records, "abc", EVENING).answers == 0
+        assert load_sitting(records, "abc", EVENING.date()).cards == 0
 
 
 def test_learners_do_not_share_cards(answer, deck, database):

@@ -1,9 +1,11 @@
 """Flashcard answers, and the schedule that follows from them."""
 
 from sqlalchemy import (
+    Boolean,
     Column,
     Date,
     Double,
+    Index,
     Integer,
     String,
     Table,
@@ -18,9 +20,10 @@ reviews = Table(
     learner_id_column(primary_key=True),
     Column("card_id", String, primary_key=True),
     Column("version", Integer, primary_key=True),  # counts from 1 for each card
-    Column("grade", Integer),
+    Column("grade", Integer, info={"range": (1, 4)}),
     Column("day", Date, nullable=False),
     Column("made_at", Instant, nullable=False),
+    Index("ix_reviews_learner_id_day", "learner_id", "day"),
 )
 
 # What replaying a card's reviews gives. All but the version is null once they are all undone.
@@ -35,4 +38,18 @@ cards = Table(
     Column("last_day", Date),
     Column("due_day", Date),
     Column("reviewed_at", Instant),
+    # The last and due days as they stood on the morning of last_day; null if it was new then.
+    Column("earlier_last_day", Date),
+    Column("earlier_due_day", Date),
+    info={"derived": True},
+)
+
+# Cards that the learner has taken out of the drill. Putting one back keeps its row.
+suspensions = Table(
+    "suspensions",
+    metadata,
+    learner_id_column(primary_key=True),
+    Column("card_id", String, primary_key=True),
+    Column("suspended", Boolean, nullable=False),
+    Column("updated_at", Instant, nullable=False),
 )

@@ -1,0 +1,33 @@
+"""The learner's plan, as it is stored."""
+
+from datetime import date, datetime
+
+from sqlalchemy import select
+
+from study.learner.database import Records
+from study.learner.planning import Plan
+from study.learner.tables.plans import plans
+
+
+def load_plan(records: Records) -> Plan:
+    query = select(plans).filter_by(learner_id=records.learner_id)
+    if not (row := records.connection.execute(query).first()):
+        return Plan()
+    breaks = ((date.fromisoformat(first), date.fromisoformat(last)) for first, last in row.breaks)
+    return Plan(
+        row.exam_day, row.new_a_day, frozenset(row.weekdays_off), row.holidays, tuple(breaks)
+    )
+
+
+def save_plan(records: Records, plan: Plan, now: datetime) -> None:
+    key = {"learner_id": records.learner_id}
+    values = {
+        "exam_day": plan.exam_day,
+        "new_a_day": plan.new_a_day,
+        "weekdays_off": sorted(plan.weekdays_off),
+        "holidays": plan.holidays,
+        "breaks": [[first.isoformat(), last.isoformat()] for first, last in plan.breaks],
+        "updated_at": now,
+    }
+    records.connection.execute(plans.delete().filter_by(**key))
+    records.connection.execute(plans.insert(), key | values)
