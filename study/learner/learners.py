@@ -18,3 +18,10 @@ def erase(records: Records) -> None:
     for table in reversed(metadata.sorted_tables):
         if table is not learners and not table.info.get("private"):
             records.connection.execute(table.delete().filter_by(learner_id=records.learner_id))
+
+
+def delete_learner(connection: Connection, learner_id: int) -> None:
+    """Delete their rows from every table, their account's too."""
+    for table in reversed(metadata.sorted_tables):
+        if "learner_id" in table.c:
+            connection.execute(table.delete().filter_by(learner_id=learner_id))
