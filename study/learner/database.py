@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, event, exc
 
 from study.learner import migrations
+from study.learner.backups import Backups
 from study.learner.failure import StorageError
 from study.learner.postgresql import Postgresql
 from study.learner.sqlite import Sqlite
@@ -30,6 +32,7 @@ class Database:
         """`place` is the data folder of an SQLite file, or the URL of a PostgreSQL database."""
         self._kind = Sqlite(place) if isinstance(place, Path) else Postgresql(place)
         self.path: Path | None = self._kind.path
+        self.backups: Backups | None = self._kind.backups
         self.name = self._kind.name  # for messages, and so without the password
         self._engine = self._kind.create_engine(hide_parameters=True, json_serializer=storable_json)
         event.listen(self._engine, "before_cursor_execute", _make_storable, retval=True)
@@ -84,6 +87,8 @@ class Database:
                     f"What is in {self.name} was saved by a newer GLM Study. "
                     "Update GLM Study to open it; nothing has been changed."
                 )
+            if revision and self.backups:
+                self.backups.make("before-upgrade", datetime.now(UTC))
             migrations.upgrade(connection)
             self._kind.check_migrated(connection)
 

@@ -14,6 +14,7 @@ BEGIN_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
 class Postgresql:
     path = None
+    backups = None  # they are pg_dump's job
 
     def __init__(self, url: str) -> None:
         self._url = _parse(url)

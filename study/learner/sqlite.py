@@ -7,15 +7,16 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
+from study.learner.backups import LOCK_WAIT, Backups
 from study.learner.failure import StorageError
 
 FILE_NAME = "progress.sqlite3"
-LOCK_WAIT = 30  # seconds
 
 
 class Sqlite:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
+        self.backups = Backups(self.path)
         self.name = f"the progress file {self.path}"
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
