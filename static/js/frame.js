@@ -1,4 +1,4 @@
-// What every page has: the theme, the learner's time zone, and maths that copies as TeX.
+// What every page has: the theme, the questions' language, the learner's time zone, and maths that copies as TeX.
 import { on } from "./dom.js";
 
 const root = document.documentElement;
@@ -19,9 +19,16 @@ on("click", "button.theme", () => {
   remember("theme", root.dataset.theme);
 });
 
+on("click", "[data-questions]", (_, button) => {
+  remember("questions", button.dataset.questions);
+  location.reload();
+});
+
+on("click", "[data-print]", () => print());
+
 document.addEventListener("copy", (event) => {
   const selection = getSelection();
-  if (event.target.matches?.("input") || !selection.rangeCount) return;
+  if (event.target.matches?.("input, textarea") || !selection.rangeCount) return;
   const copy = selection.getRangeAt(0).cloneContents();
   const inside = selection.anchorNode.parentElement?.closest(".math");
   if (inside?.contains(selection.focusNode)) copy.replaceChildren(inside.cloneNode());

@@ -1,7 +1,7 @@
 // Symbol buttons, which write into the box last used in their form.
 import { edited, on } from "./dom.js";
 
-const BOX = "[data-row] input:not([type=radio], [readonly])";
+const BOX = "[data-row] :is(input, textarea):not([type=radio], [type=checkbox], [readonly])";
 const lastUsed = new WeakMap();
 
 on("focusin", BOX, (_, box) => lastUsed.set(box.form, box));

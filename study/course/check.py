@@ -36,6 +36,11 @@ def check_content(root: Path) -> list[str]:
         problems += _check_wording(term.meaning, course)
     if course.formula_sheet:
         problems += _check_prose(course.formula_sheet.topics, course)
+    known = {"derivation": course.derivations.keys(), "exercise": course.exercises.keys()}
+    for chain in course.chains:
+        for kind, name in chain.tasks:
+            if name not in known.get(kind, ()):
+                problems.append(chain.source.error(f"there is no {kind} called {name}"))
     return list(dict.fromkeys(map(str, problems)))
 
 

@@ -8,7 +8,7 @@ from study.course.filling import define, fill
 from study.course.text import ContentError, Text
 from study.exercises import Generator, Numbers, Question
 from study.exercises.drawing import number_parts
-from study.marking.parts import ChoicePart, ChoicesPart, ExplainPart, TablePart
+from study.marking.parts import ChoicePart, ChoicesPart, ExplainPart, Part, TablePart
 
 BLANK = re.compile(r"\[\[(\w+)\]\]")  # a cell to complete, by its id
 PASSAGE = re.compile(r"§(\d+(?:\.\d+)?)")
@@ -68,6 +68,9 @@ class Posed:
     def text(self, block: str, lang: str) -> str:
         found = self.exercise.blocks[lang].get(block)
         return fill(found, self.values(lang)).markdown if found else ""
+
+    def printed_prompt(self, part: Part, lang: str) -> str:
+        return BLANK.sub("?", self.text(f"part {part.id}", lang))
 
     @property
     def slips(self) -> set[str]:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from study.course.cards import read_cards
+from study.course.exam import read_chains
 from study.course.exercises import Exercise
 from study.course.figures import Figure
 from study.course.model import (
@@ -46,6 +47,7 @@ def read_course(root: Path) -> Course:
         [_read_chapter(folder) for folder in _numbered_folders(root)],
         {term.id: term for path in root.glob("glossary.toml") for term in _read_terms(read(path))},
         _read_sheet(root) if any(root.glob("formulas.*.md")) else None,
+        [chain for path in root.glob("exam.toml") for chain in read_chains(read(path))],
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from study.course.cards import Card
+from study.course.exam import Chain
 from study.course.exercises import Exercise
 from study.course.figures import Figure
 from study.course.text import Bilingual, Text
@@ -103,6 +104,7 @@ class Course:
     chapters: Sequence[Chapter]
     glossary: Mapping[str, Term]
     formula_sheet: Sheet | None
+    chains: Sequence[Chain]
 
     @cached_property
     def sections(self) -> dict[str, Section]:

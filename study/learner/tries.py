@@ -1,6 +1,6 @@
 """The marks that each part of an exercise earned, try by try, and the slips that were made."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
@@ -8,6 +8,8 @@ from sqlalchemy import func, select
 
 from study.learner.database import Records
 from study.learner.tables.work import tries
+from study.marking.answers import MarkedPart
+from study.marking.parts import Part
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,17 @@ class Try:
     out_of: int
     slip: str | None = None
     self_marked: bool = False
-    helped: bool = False  # the worked solution had been seen
+    helped: bool = False  # its hint or the worked solution had been seen
+
+
+def tries_among(
+    parts: Iterable[Part], marked: Mapping[str, MarkedPart], helped: Container[str] = ()
+) -> Iterator[Try]:
+    """An answer that could not be read, or that is not finished, is not a try."""
+    for part in parts:
+        if (mark := marked.get(part.id)) and mark.is_a_try:
+            by_self = mark.verdict == "self_marked"
+            yield Try(part.id, mark.marks, part.marks, mark.slip, by_self, part.id in helped)
 
 
 def record_tries(

@@ -54,9 +54,14 @@ class MarkedPart:
         return self.verdict in ("right", "follows", "wrong", "self_marked")
 
 
-def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, MarkedPart]:
-    """A verdict for each part that has an answer; blank parts are left unmarked."""
-    script = _Script(parts, answers)
+def mark_parts(
+    parts: Sequence[Part], answers: Mapping[str, str], final: bool = False
+) -> dict[str, MarkedPart]:
+    """A verdict for each part that has an answer; blank parts are left unmarked.
+
+    If the answers are `final`, more figures cannot be asked for, so a coarse rounding is accepted.
+    """
+    script = _Script(parts, answers, final)
     with np.errstate(all="ignore"):  # a route may be given any number at all
         return {part.id: marked for part in parts if (marked := script.mark(part))}
 
@@ -89,7 +94,8 @@ def _domains(parts: Sequence[Part]) -> dict[str, str]:
 class _Script:
     """One set of answers, marked in order."""
 
-    def __init__(self, parts: Sequence[Part], answers: Mapping[str, str]) -> None:
+    def __init__(self, parts: Sequence[Part], answers: Mapping[str, str], final: bool) -> None:
+        self.final = final
         self.answers = answers
         self.symbols = _domains(parts)
         self.earlier: dict[str, Any] = {}
@@ -146,7 +152,9 @@ class _Script:
         known = [*part.slips.items(), *(("rounded_early", value) for value in part.rounded_early)]
         if slips := {slip for slip, value in known if judge(part, typed, value) == "right"}:
             return MarkedPart("wrong", slip=slips.pop() if len(slips) == 1 else None)
-        return MarkedPart("more_figures" if "more_figures" in direct + own else "wrong")
+        if "more_figures" in direct + own:
+            return MarkedPart("more_figures", part.marks if self.final else 0)
+        return MarkedPart("wrong")
 
     def _table(self, part: TablePart) -> MarkedPart | None:
         cells = {cell.id: marked for cell in part.cells if (marked := self.mark(cell))}

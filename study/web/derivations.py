@@ -16,7 +16,7 @@ from study.marking import (
     mark_guided,
     split_block,
 )
-from study.web.context import course, wants_fragment
+from study.web.context import course, transaction, wants_fragment
 from study.web.work import after_saving, pressed_button, save_work, stored_attempt, with_other_tabs
 
 blueprint = Blueprint("derivations", __name__, url_prefix="/derivations/<task_id>")
@@ -78,13 +78,14 @@ def derivation(task_id: str, guided: bool = False) -> str:
 def save(task_id: str, guided: bool = False) -> ResponseReturnValue:
     script, action = _find(task_id, guided), pressed_button()
     before = stored_attempt(script.key) or Attempt()
-    draft = with_other_tabs(script.answers(request.form.getlist("line")), before)
+    draft = with_other_tabs(script.answers(request.form.getlist("line")), before.draft)
     result, out_of = script.mark(draft), script.task.marks
     score = Score(result.marks, out_of)
     if action == "claim" and result.claimable and before.solution_seen:
         score = Score(out_of, out_of, self_marked=True)
     hints = _next_hint(script.task, result, before) if action == "hint" else 0
-    attempt = save_work(script.key, before, draft, score, hints)
+    with transaction(write=True) as records:
+        attempt = save_work(records, script.key, before, draft, score, hints)
     return after_saving(lambda: _render(script, attempt, result))
 
 

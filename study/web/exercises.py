@@ -1,39 +1,40 @@
 """A generated question, as an exercise to answer or as an example worked in full."""
 
+import json
 import random
-from dataclasses import dataclass
+from functools import lru_cache
 
-from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from study.course import Exercise, Text
-from study.course.filling import fill
-from study.exercises import Numbers, Question
-from study.learner.attempts import Attempt, Score, TaskKey
-from study.marking.answers import mark_parts, read_as, symbols_of
-from study.web.context import course, wants_fragment
-from study.web.work import after_saving, save_work, stored_attempt, with_other_tabs
+from study.course import Exercise
+from study.course.exercises import Posed
+from study.learner.attempts import Attempt, Score, TaskKey, load_attempt
+from study.learner.tries import record_tries, tries_among
+from study.marking.answers import mark_parts
+from study.web.context import course, now, transaction, wants_fragment
+from study.web.sheets import Sheet, typed_into
+from study.web.work import after_saving, pressed_button, save_work, stored_attempt, with_other_tabs
 
 blueprint = Blueprint("exercises", __name__)
 
 SEED = f"<int(max={2**63 - 1}):seed>"  # the largest that the database holds
 
 
-@dataclass(frozen=True)
-class Posed:
-    exercise: Exercise
-    seed: int
-    numbers: Numbers
-    question: Question
-
-    def text(self, block: str, lang: str | None = None) -> Text | str:
-        found = self.exercise.blocks[lang or g.lang].get(block)
-        return fill(found, self.question.values) if found else ""
-
-
 def posed(exercise: Exercise, seed: int, attempt: Attempt | None = None) -> Posed:
-    numbers = attempt.numbers if attempt else exercise.generator.draw(seed)
-    return Posed(exercise, seed, numbers, exercise.generator.pose(numbers))
+    if not attempt:
+        return _drawn(exercise, seed)
+    return _stored(exercise, seed, json.dumps(attempt.numbers))
+
+
+@lru_cache(maxsize=256)
+def _drawn(exercise: Exercise, seed: int) -> Posed:
+    return exercise.pose(seed)
+
+
+@lru_cache(maxsize=256)
+def _stored(exercise: Exercise, seed: int, numbers: str) -> Posed:
+    return exercise.pose(seed, json.loads(numbers))
 
 
 def posed_to_learner(exercise_id: str, seed: int) -> Posed:
@@ -61,34 +62,41 @@ def example(exercise_id: str, seed: int) -> str:
 
 @blueprint.get(f"/exercises/<exercise_id>/{SEED}")
 def exercise(exercise_id: str, seed: int) -> str:
-    found = _find(exercise_id)
-    attempt = stored_attempt(TaskKey("exercise", found.id, seed))
-    this = posed(found, seed, attempt)
-    attempt, parts = attempt or Attempt(), this.question.parts
-    marked = mark_parts(parts, attempt.checked)
-    return render_template(
-        "parts/exercise.html" if wants_fragment() else "exercise.html",
-        posed=this,
-        section=course().sections[found.section],
-        attempt=attempt,
-        symbols=symbols_of(parts),
-        readings={part.id: read_as(part, attempt.draft.get(part.id, "")) for part in parts},
-        # A mark stands until its box is edited.
-        marked={i: marked[i] for i in marked if attempt.draft.get(i) == attempt.checked[i]},
-    )
+    attempt = stored_attempt(TaskKey("exercise", exercise_id, seed))
+    return _render(posed(_find(exercise_id), seed, attempt), attempt or Attempt())
 
 
 @blueprint.post(f"/exercises/<exercise_id>/{SEED}")
 def save(exercise_id: str, seed: int) -> ResponseReturnValue:
-    key = TaskKey("exercise", exercise_id, seed)
-    before = stored_attempt(key)
-    this = posed(_find(exercise_id), seed, before)
-    parts = this.question.parts
-    typed = {part.id: request.form[part.id] for part in parts if request.form.get(part.id)}
-    draft = with_other_tabs(typed, before or Attempt())
-    marks = sum(part.marks for part in mark_parts(parts, draft).values())
-    save_work(key, Attempt(this.numbers), draft, Score(marks, this.question.marks))
-    return after_saving(lambda: exercise(exercise_id, seed))
+    key, this = TaskKey("exercise", exercise_id, seed), posed_to_learner(exercise_id, seed)
+    with transaction(write=True) as records:
+        before, parts = load_attempt(records, key) or Attempt(this.numbers), this.question.parts
+        draft = with_other_tabs(typed_into(parts), before.draft)
+        asked = request.form.get("hint")
+        hints = before.hints | sum(1 << n for n, part in enumerate(parts) if part.id == asked)
+        marked = mark_parts(parts, draft) if pressed_button() == "check" else {}
+        marks = sum(each.marks for each in marked.values())
+        by_self = any(each.verdict == "self_marked" for each in marked.values())
+        score = Score(marks, this.question.marks, by_self)
+        attempt = save_work(records, key, before, draft, score, hints)
+
+        sheet = Sheet(this, draft, hints=hints)
+        changed = [part for part in parts if not sheet.is_as_in(before.checked, part)]
+        # Seed 0 is worked in full in the section.
+        helped = {p.id for p in parts if attempt.solution_seen or sheet.is_hinted(p) or not seed}
+        record_tries(records, exercise_id, seed, tries_among(changed, marked, helped), now())
+    return after_saving(lambda: _render(this, attempt))
+
+
+def _render(this: Posed, attempt: Attempt) -> str:
+    marked = mark_parts(this.question.parts, attempt.checked)
+    return render_template(
+        "parts/exercise.html" if wants_fragment() else "exercise.html",
+        posed=this,
+        section=course().sections[this.exercise.section],
+        attempt=attempt,
+        sheet=Sheet(this, attempt.draft, attempt.checked, marked, attempt.hints),
+    )
 
 
 def _find(exercise_id: str, pages: str = "exercises") -> Exercise:

@@ -16,6 +16,7 @@ from study.course.links import link_references
 from study.course.terms import link_terms
 from study.files import LANGUAGES, LOCALES
 from study.marking import Reason, Tex
+from study.typeset.charts import chart
 from study.web.context import course
 
 COOKIE = "glm-study-language"  # named for the app, as every port on a host shares cookies
@@ -34,7 +35,7 @@ def install(app: Flask) -> None:
     )
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.filters.update(
-        prose=prose, line=line, maths=maths, worded=worded, with_terms=with_terms
+        prose=prose, line=line, maths=maths, worded=worded, with_terms=with_terms, chart=chart
     )
 
 
@@ -91,6 +92,7 @@ def _choose_language(_endpoint: str | None, values: dict[str, Any] | None) -> No
     wishes = request.path.split("/")[1], request.cookies.get(COOKIE)
     preferred = request.accept_languages.best_match(LANGUAGES, "en")
     g.lang = next((wish for wish in wishes if wish in LANGUAGES), preferred)
+    g.questions = "en" if request.cookies.get("glm-study-questions") == "en" else g.lang
 
 
 def _keep_language(endpoint: str, values: dict[str, Any]) -> None:
@@ -100,5 +102,5 @@ def _keep_language(endpoint: str, values: dict[str, Any]) -> None:
 
 def _remember_language(response: Response) -> Response:
     if request.blueprint and request.cookies.get(COOKIE) != g.lang:
-        response.set_cookie(COOKIE, g.lang, 365 * 24 * 3600, httponly=True, samesite="Lax")
+        response.set_cookie(COOKIE, g.lang, 365 * 24 * 3600, secure=request.is_secure, httponly=True, samesite="Lax")
     return response

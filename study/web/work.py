@@ -15,6 +15,7 @@ from study.learner.attempts import (
     save_attempt,
     submit,
 )
+from study.learner.database import Records
 from study.learner.drafts import fingerprint, merge
 from study.web.context import now, transaction, wants_fragment
 
@@ -25,36 +26,35 @@ def stored_attempt(key: TaskKey) -> Attempt | None:
 
 
 def pressed_button() -> str:
-    action = request.form.get("do", "check")
+    action = "hint" if "hint" in request.form else request.form.get("do", "check")
     return action if action in ("draft", "check", "claim", "hint", "solution") else abort(400)
 
 
-def with_other_tabs(typed: Answers, stored: Attempt) -> Answers:
+def with_other_tabs(typed: Answers, stored: Answers) -> Answers:
     """What was typed, and whatever another tab has saved since this form last looked."""
-    if request.form.get("seen", fingerprint(stored.draft)) == fingerprint(stored.draft):
+    if request.form.get("seen", fingerprint(stored)) == fingerprint(stored):
         return typed
-    merged = merge(stored.draft, typed)
+    merged = merge(stored, typed)
     g.merged = merged != typed  # tells the page to refill its boxes
     return merged
 
 
 def save_work(
-    key: TaskKey, fresh: Attempt, draft: Answers, score: Score, hints: int = 0
+    records: Records, key: TaskKey, fresh: Attempt, draft: Answers, score: Score, hints: int = 0
 ) -> Attempt:
     """Keep what was typed, then do what the button asks. `fresh` is used if nothing is stored."""
     action = pressed_button()
-    with transaction(write=True) as records:
-        attempt = load_attempt(records, key) or fresh
-        attempt = replace(
-            attempt,
-            draft=draft,
-            hints=max(attempt.hints, hints),
-            solution_seen=attempt.solution_seen or action == "solution",
-        )
-        save_attempt(records, key, attempt, now())
-        if action in ("check", "claim"):
-            submit(records, key, score, now())
-        return load_attempt(records, key) or attempt
+    attempt = load_attempt(records, key) or fresh
+    attempt = replace(
+        attempt,
+        draft=draft,
+        hints=max(attempt.hints, hints),
+        solution_seen=attempt.solution_seen or action == "solution",
+    )
+    save_attempt(records, key, attempt, now())
+    if action in ("check", "claim"):
+        submit(records, key, score, now())
+    return load_attempt(records, key) or attempt
 
 
 def after_saving(view: Callable[[], str]) -> ResponseReturnValue:

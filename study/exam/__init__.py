@@ -1,0 +1,1 @@
+"""Mock exams: a seed gives a paper, and its answers give a result."""
