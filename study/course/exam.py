@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from study.course.text import Text, parse_toml
 
 
-
 @dataclass(frozen=True)
 class Chain:
     topic: str  # a paper takes its questions from the topics in turn

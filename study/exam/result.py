@@ -11,7 +11,7 @@ from study.marking import DerivationTask, MarkedDerivation, mark_derivation, spl
 from study.marking.answers import MarkedPart, mark_parts
 
 LINES, CLAIM = "lines", "claim"  # a derivation's boxes
-WEAK_SHARE, MOST_TO_STUDY = 0.8, 3
+WEAK_LOSS, MOST_TO_STUDY = 0.2, 3
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,8 @@ class Result:
     @property
     def to_study(self) -> list[tuple[str, Script]]:
         """The sections that lost most marks, each with the task in it that lost most."""
-        lost = {i: t.lost for i, t in self.by_section.items() if t.lost > (1 - WEAK_SHARE) * t.out_of}
+        sections = self.by_section.items()
+        lost = {i: tally.lost for i, tally in sections if tally.lost > WEAK_LOSS * tally.out_of}
         worst_first = sorted(self.scripts, key=lambda script: -tally_of([script]).lost)
         return [
             (section, next(script for script in worst_first if script.section == section))

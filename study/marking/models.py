@@ -48,9 +48,9 @@ class Specified:
         if not self.spans(self.offset - typed.offset):
             return Reason("model_offset")
         lacks, adds = not typed.spans(self.basis), not self.spans(typed.basis)
-        if lacks and adds:
-            return Reason("model_other_terms")
-        return Reason("model_too_small" if lacks else "model_too_large") if lacks or adds else None
+        if lacks:
+            return Reason("model_other_terms") if adds else Reason("model_too_small")
+        return Reason("model_too_large") if adds else None
 
 
 def tidy(text: str) -> str:

@@ -109,9 +109,10 @@ class Workspace:
         if not (data := bare.pop("data", "") or next(iter(frames), "")):
             raise Unreadable("call_no_data")
         family, link = _family(bare.pop("family", "gaussian"))
-        others = {key: text for key, text in bare.items() if key not in GLM_EXTRAS}
+        if unknown := [key for key in bare if key not in (*GLM, *GLM_EXTRAS)]:
+            raise Unreadable("call_unknown_argument", name=unknown[0])
         asked = {"family": family, "link": link, "formula": model, "data": data}
-        return Request("glm", asked | others)
+        return Request("glm", asked | {"subset": bare.get("subset")})
 
     def _comparison(self, call: Call) -> Request:
         named = Call("", [each for each in call.arguments if each[0]]).matched(["object", "test"])

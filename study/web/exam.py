@@ -182,7 +182,9 @@ def _typed(script: Script) -> Answers:
         typed = typed_into(script.posed.question.parts, script.prefix)
     else:
         typed = {LINES: request.form.get(script.prefix + LINES, "").replace("\r\n", "\n")}
-    return {box: text for box, text in typed.items() if text and box not in _self_marked_boxes(script)}
+    return {
+        box: text for box, text in typed.items() if text and box not in _self_marked_boxes(script)
+    }
 
 
 def _load(seed: int, records: Records | None = None) -> Sitting:

@@ -102,5 +102,7 @@ def _keep_language(endpoint: str, values: dict[str, Any]) -> None:
 
 def _remember_language(response: Response) -> Response:
     if request.blueprint and request.cookies.get(COOKIE) != g.lang:
-        response.set_cookie(COOKIE, g.lang, 365 * 24 * 3600, secure=request.is_secure, httponly=True, samesite="Lax")
+        response.set_cookie(
+            COOKIE, g.lang, 365 * 24 * 3600, secure=request.is_secure, httponly=True, samesite="Lax"
+        )
     return response

@@ -23,7 +23,8 @@ ROOT = Path(__file__).parents[2]
 ENGLISH, HEBREW = (
     {
         entry.msgid: set(re.findall(r"\{(\w+)\}", entry.msgstr))
-        for entry in polib.pofile(ROOT / "locales" / language / "reasons" / "maths.po")
+        for name in ("maths", "code")
+        for entry in polib.pofile(ROOT / "locales" / language / "reasons" / f"{name}.po")
         if entry.msgstr
     }
     for language in ("en", "he")

@@ -1,13 +1,13 @@
 import re
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import polib
 import pytest
 from sqlalchemy import event
 
 from study import course
-from study.exercises import frequency
 from study.files import LOCALES, TEMPLATES
 
 EXERCISE = "/en/exercises/area-frequency/5"
@@ -124,10 +124,35 @@ def test_an_attempt_keeps_its_numbers_when_the_generator_changes(client, monkeyp
 
     before = table(post(client, EXERCISE, df="1", do="draft"))
     unseen = table(client.get(EXERCISE + "0").text)
-    default_rng = frequency.np.random.default_rng
-    monkeypatch.setattr(frequency.np.random, "default_rng", lambda seed: default_rng(seed + 1))
+    found = course.load().exercises["area-frequency"]
+    changed = replace(found.generator, draw=lambda seed: found.generator.draw(seed + 1))
+    monkeypatch.setitem(course.load().exercises, found.id, replace(found, generator=changed))
     assert table(client.get(EXERCISE + "0").text) != unseen
     assert table(client.get(EXERCISE).text) == before
+
+
+def test_each_answer_to_a_part_is_one_try_and_a_hint_is_help(client, database):
+    first = "/en/exercises/area-frequency/0"
+    post(client, first, rural_rate="0.05")
+    post(client, EXERCISE, df="(")
+    assert "left over" not in post(client, EXERCISE, df="0", do="draft")
+    assert "left over" in post(client, EXERCISE, df="0")
+    post(client, EXERCISE, df="0")
+    assert "Count the parameters" in post(client, EXERCISE, df="0", hint="df")
+    post(client, EXERCISE, df="1", beta_0="7")
+    columns = "seed, part_id, number, marks, slip, helped"
+    assert stored(database, f"SELECT {columns} FROM tries ORDER BY 1, 2, 3") == [
+        (0, "rural_rate", 1, 1, None, 1),  # it is worked in full in the section
+        (5, "beta_0", 1, 0, None, 0),
+        (5, "df", 1, 0, "residual_df", 0),
+        (5, "df", 2, 1, None, 1),
+    ]
+
+
+def test_questions_can_be_in_english_under_a_hebrew_interface(client):
+    client.set_cookie("glm-study-questions", "en")
+    page = client.get("/he/exercises/area-frequency/0").text
+    assert "How many degrees of freedom" in page and "שאלות בעברית" in page
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Work on derivations, exercises and mock exams."""
 
+from typing import Any
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -12,6 +14,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
+from study.files import LANGUAGES
 from study.learner.tables.base import Instant, learner_id_column, metadata
 
 # Work on one derivation, or on one seed of an exercise.
@@ -20,12 +23,12 @@ attempts = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     learner_id_column(),
-    Column("kind", String, nullable=False),
+    Column("kind", String, nullable=False, info={"among": ("derivation", "guided", "exercise")}),
     Column("task_id", String, nullable=False),
     Column("seed", BigInteger, nullable=False),
-    Column("numbers", JSON, nullable=False),
-    Column("draft", JSON, nullable=False),
-    Column("hints", Integer, nullable=False),
+    Column("numbers", JSON, nullable=False, info={"shape": dict[str, Any]}),
+    Column("draft", JSON, nullable=False, info={"shape": dict[str, str]}),
+    Column("hints", Integer, nullable=False),  # how many; for an exercise, a bit for each part
     Column("solution_seen", Boolean, nullable=False),
     Column("updated_at", Instant, nullable=False),
     UniqueConstraint("learner_id", "kind", "task_id", "seed"),
@@ -38,7 +41,7 @@ submissions = Table(
     learner_id_column(),
     Column("attempt_id", ForeignKey("attempts.id"), primary_key=True),
     Column("number", Integer, primary_key=True),  # counts from 1 for each attempt
-    Column("answers", JSON, nullable=False),
+    Column("answers", JSON, nullable=False, info={"shape": dict[str, str]}),
     Column("marks", Integer, nullable=False),
     Column("out_of", Integer, nullable=False),
     Column("self_marked", Boolean, nullable=False),
@@ -69,9 +72,9 @@ exams = Table(
     metadata,
     learner_id_column(primary_key=True),
     Column("seed", BigInteger, primary_key=True),
-    Column("language", String, nullable=False),
-    Column("paper", JSON, nullable=False),
-    Column("answers", JSON, nullable=False),
+    Column("language", String, nullable=False, info={"among": LANGUAGES}),
+    Column("paper", JSON, nullable=False, info={"shape": list[list[dict[str, Any]]]}),
+    Column("answers", JSON, nullable=False, info={"shape": dict[str, str]}),
     Column("marks", Integer),
     Column("self_marks", Integer),
     Column("out_of", Integer, nullable=False),

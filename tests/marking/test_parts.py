@@ -1,0 +1,72 @@
+from math import log
+
+import pytest
+
+from study.marking.answers import mark_parts
+from study.marking.number_parts import slips_stand_apart
+from study.marking.parts import ChoicesPart, ExplainPart, FormulaPart, NumberPart, TablePart
+
+
+def last(parts, final=False, **answers):
+    marked = mark_parts(parts, answers, final)[parts[-1].id]
+    return marked.verdict, marked.marks, marked.slip
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        *((typed, "right") for typed in ("1.2341", "1.23", "1.24", "1.2355", "1,234", "1.2341*1")),
+        *((typed, "wrong") for typed in ("1.25", "1.22", "1.24001", "-1.23")),
+        ("1.2", "more_figures"),
+    ],
+)
+def test_a_number_may_be_carried_at_four_figures_and_then_rounded(typed, verdict):
+    assert last([NumberPart("x", 1, 1.2341)], x=typed)[0] == verdict
+
+
+def test_decimals_hold_a_large_number_to_its_last_digits():
+    aic = [NumberPart("x", 2, 1234.56, decimals=1, slips={"intercept": 1232.56})]
+    assert last(aic, x="1234.6") == last(aic, x="1,234.56") == ("right", 2, None)
+    assert last(aic, x="1232.6") == ("wrong", 0, "intercept")
+    assert last(aic, x="1233.9") == ("wrong", 0, None)
+    assert last(aic, x="1235") == ("more_figures", 0, None)
+    assert last(aic, final=True, x="1235") == ("more_figures", 2, None)
+    assert slips_stand_apart(aic[0])
+    assert not slips_stand_apart(NumberPart("x", 2, 1234.56, slips={"intercept": 1232.56}))
+
+
+def test_a_table_earns_marks_by_the_cell_and_follows_through():
+    rate = NumberPart("a", 1, 0.05, slips={"upside_down": 20})
+    table = [TablePart("t", 2, [rate, NumberPart("b", 1, log(0.05), [lambda own: log(own["a"])])])]
+    assert last(table, a="0.05", b="-2.996") == ("right", 2, None)
+    assert last(table, a="20", b="2.996") == ("wrong", 1, "upside_down")
+    assert last(table, a="0.05") == ("unfinished", 1, None)
+    assert last(table, a="-1", b="1") == ("wrong", 0, None)
+    assert mark_parts(table, {}) == {}
+
+
+def test_a_formula_follows_from_an_earlier_one():
+    mu = {"mu": "positive"}
+    parts = [
+        FormulaPart("V", 1, "mu^2", mu),
+        FormulaPart("var", 1, "mu^2/4", mu, routes=[lambda own: f"{own['V']}/4"]),
+    ]
+    assert last(parts, V="V(mu) = mu + 1", var="0.25 mu + 0.25") == ("follows", 1, None)
+    assert last(parts, V="mu^2", var="0.25 mu + 0.25")[:2] == ("wrong", 0)
+    assert last(parts, V="mu + (", var="mu^2/4") == ("right", 1, None)
+
+
+def test_each_wrong_tick_costs_a_mark():
+    part = [ChoicesPart("c", 2, ["a", "b"], ["a", "b", "c", "d"], slips={"coded": "c"})]
+    assert last(part, c="b a") == ("right", 2, None)
+    assert last(part, c="a b c") == ("wrong", 1, "coded")
+    assert last(part, c="a b c d") == ("wrong", 0, "coded")
+    assert last(part, c="a") == ("wrong", 1, None)
+
+
+def test_words_earn_only_what_the_learner_ticks():
+    part = [ExplainPart("why", 2, ["a", "b", "c"])]
+    assert last(part, why="Because") == ("to_self_mark", 0, None)
+    assert last(part, why="Because", **{"why-points": "none"}) == ("self_marked", 0, None)
+    assert last(part, why="Because", **{"why-points": "a b c z"}) == ("self_marked", 2, None)
+    assert mark_parts(part, {"why-points": "a b"}) == {}
