@@ -2,11 +2,21 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
 
-from study.marking import Reason, Tex, Unreadable, compare_formulas, models, r_calls, read_number
+from study.marking import (
+    Comparison,
+    Reason,
+    Tex,
+    Unreadable,
+    compare_formulas,
+    models,
+    r_calls,
+    read_number,
+)
 from study.marking.answer_box import split_working
 from study.marking.number_parts import followed, judge
 from study.marking.parts import (
@@ -191,21 +201,31 @@ class _Script:
                 continue
 
     def _formula(self, part: FormulaPart, text: str) -> Comparer:
-        first = compare_formulas(part.answer, text, part.symbols)
-        if first.verdict == "unreadable" and first.reason:
-            if compare_formulas(part.answer, text, self.symbols).verdict != "unreadable":
-                raise Unreadable("wrong_symbols", symbols=Vocabulary(tuple(part.symbols)).tex)
+        own, every = _formulas(text, part.symbols), _formulas(text, self.symbols)
+        first = _compared(part.answer, text, tuple(part.symbols.items()))
+        if first.verdict != "unreadable" or not first.reason:
+            return own
+        if compare_formulas(part.answer, text, self.symbols).verdict == "unreadable":
             raise Unreadable(first.reason.code, **first.reason.values)
+        if all(map(every, part.slips.values())):  # a slip may be to use another part's symbols
+            raise Unreadable("wrong_symbols", symbols=Vocabulary(tuple(part.symbols)).tex)
+        return every
 
-        def differs_from(formula: str) -> Reason | Literal["differs"] | None:
-            try:
-                same = formula == part.answer
-                found = first if same else compare_formulas(formula, text, part.symbols)
-            except ValueError:  # a route has built on an earlier answer in other symbols
-                return "differs"
-            return None if found.verdict == "equal" else found.reason or "differs"
 
-        return differs_from
+@lru_cache(maxsize=2048)  # every part is marked again whenever one of them is answered
+def _compared(formula: str, text: str, symbols: tuple[tuple[str, str], ...]) -> Comparison:
+    return compare_formulas(formula, text, dict(symbols))
+
+
+def _formulas(text: str, symbols: Mapping[str, str]) -> Comparer:
+    def differs_from(formula: str) -> Reason | Literal["differs"] | None:
+        try:
+            found = _compared(formula, text, tuple(symbols.items()))
+        except ValueError:  # the formula is in other symbols
+            return "differs"
+        return None if found.verdict == "equal" else found.reason or "differs"
+
+    return differs_from
 
 
 def _model(part: ModelPart, text: str) -> Comparer:

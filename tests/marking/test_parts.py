@@ -70,3 +70,13 @@ def test_words_earn_only_what_the_learner_ticks():
     assert last(part, why="Because", **{"why-points": "none"}) == ("self_marked", 0, None)
     assert last(part, why="Because", **{"why-points": "a b c z"}) == ("self_marked", 2, None)
     assert mark_parts(part, {"why-points": "a b"}) == {}
+
+
+def test_a_slip_may_be_to_answer_in_another_parts_symbols():
+    parts = [
+        FormulaPart("mean", 1, "-1/theta", {"theta": "negative"}),
+        FormulaPart("V", 1, "mu^2", {"mu": "positive"}, slips={"in_theta": "1/theta^2"}),
+    ]
+    assert last(parts, V="theta^(-2)") == ("wrong", 0, "in_theta")
+    assert last(parts, V="theta")[0] == "unreadable"
+    assert last(parts, V="mu") == ("wrong", 0, None)
