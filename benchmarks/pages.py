@@ -50,12 +50,6 @@ def main() -> None:
             f"{url}/he/examples/{name}/{rng.randrange(10**6)}" for name in 5 * [*content.examples]
         )
         report("An example with new numbers", map(timed, examples))
-        exercises = [f"{url}/he/exercises/area-frequency/{seed}" for seed in range(1, 51)]
-        report("An exercise with new numbers", map(timed, exercises))
-        report(
-            "Mark an answer",
-            (timed(each, {"beta_0": f"{-rng.random():.4f}"}) for each in exercises),
-        )
         names = [name for term in content.glossary.values() for name in term.names]
         report("A keystroke in search", keystrokes(url, rng.sample(names, 30)))
 

@@ -19,7 +19,6 @@ from playwright.sync_api import Browser
 from benchmarks.serving import chromium, served
 from study import course
 from study.course import Section, Text
-from study.course.filling import fill
 
 ROUNDS = 3
 PEERS = ("mkdocs-material==9.8.3", "mathjax@4.1.3", "katex@0.19.6")
@@ -102,16 +101,16 @@ def visit_twice(browser: Browser, url: str) -> list[float]:
 
 def same_markdown(section: Section) -> str:
     """The section with its worked examples written out. The peers are spared its figures."""
-    texts = [section.summary["he"]]
+    texts = [f"# {section.title['he'].markdown}", section.summary["he"].markdown]
     for block in section.body["he"]:
         if isinstance(block, Text):
-            texts.append(block)
+            texts.append(block.markdown)
         elif block.kind == "example":
-            example = course.load().examples[block.id]
-            values = example.generator.pose(example.generator.draw(0)).values
-            blocks = map(example.blocks["he"].get, ("question", "solution", "afterword"))
-            texts += [fill(each, values) for each in blocks if each]
-    markdown = "\n\n".join([f"# {section.title['he'].markdown}", *(t.markdown for t in texts)])
+            posed = course.load().examples[block.id].pose(0)
+            texts += [
+                posed.text(name, "he") for name in ("question", "task", "solution", "afterword")
+            ]
+    markdown = "\n\n".join(texts)
     # MkDocs needs a blank line between displays, and has its own mark for a folded box.
     return re.sub(r"\$\$\n( *)\$\$", r"$$\n\n\1$$", markdown).replace("!!! try", "??? note")
 
