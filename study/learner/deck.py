@@ -105,7 +105,7 @@ class Deck:
         )
 
     def shown_on(self, memory: Memory) -> date:
-        return self.plan.shown_on(memory.due_day, memory.last_day)
+        return self.plan.shown_on(memory)
 
     def days_to_next(self, only: Collection[str] | None = None) -> int | None:
         """Until the first later day with a review in it."""
@@ -114,8 +114,8 @@ class Deck:
             return None
         soonest = min(map(self.shown_on, memories))
         days = [self.plan.next_study_day(max(soonest, self.day + DAY))]
-        if (last := self.plan.pass_days) and any(memory.last_day < last[0] for memory in memories):
-            days += [day for day in last if day > self.day]
+        if any(map(self.plan.awaits_pass, memories)):
+            days += [day for day in self.plan.pass_days if day > self.day]
         return (min(days) - self.day).days
 
     def forecast(self) -> Iterator[tuple[date, Queue]]:
@@ -146,12 +146,11 @@ class Deck:
     def new_a_day(self) -> int:
         """The learner's own number, or more if that would not meet every card before the pass."""
         plan = self.plan
-        if not plan.exam_day or self.day >= plan.exam_day:
+        if not plan.exam_day or self.day >= plan.exam_day or not plan.new_a_day:
             return plan.new_a_day
         unmet = len(self._new) + self.new_taken
-        # Any day beyond the next `unmet` weeks cannot raise the number, so it is not counted.
-        end = min(plan.pass_days[0], self.day + 7 * unmet * DAY)
-        needed = ceil(unmet / max(plan.study_days(self.day, end), 1))
+        end = min(plan.pass_days[0], self.day + 366 * DAY)
+        needed = ceil(unmet / max(len(plan.study_days(self.day, end)), 1))
         return max(plan.new_a_day, min(needed, MOST_NEW))
 
     @cached_property
@@ -215,7 +214,7 @@ class Deck:
         if self.day not in self.plan.pass_days:
             return []
         start, days = self.plan.pass_days[0], self._pass_days_left
-        left = {s.card_id: (s, memory) for s, memory in self._seen if memory.last_day < start}
+        left = {s.card_id: (s, memory) for s, memory in self._seen if self.plan.awaits_pass(memory)}
         done = sum((s.earlier_last_day or start) < start for s in self._seen_today)
         met = len(self._seen) - sum(not s.earlier_last_day for s in self._seen_today)
         most = max(ceil(PASS_STRETCH * met / PASS_DAYS), CATCH_UP)

@@ -13,10 +13,12 @@ def load_plan(records: Records) -> Plan:
     query = select(plans).filter_by(learner_id=records.learner_id)
     if not (row := records.connection.execute(query).first()):
         return Plan()
-    breaks = ((date.fromisoformat(first), date.fromisoformat(last)) for first, last in row.breaks)
-    return Plan(
-        row.exam_day, row.new_a_day, frozenset(row.weekdays_off), row.holidays, tuple(breaks)
-    )
+    try:
+        breaks = [(date.fromisoformat(one), date.fromisoformat(other)) for one, other in row.breaks]
+    except ValueError:
+        breaks = []
+    plan = Plan(row.exam_day, row.new_a_day, frozenset(row.weekdays_off), row.holidays, (*breaks,))
+    return Plan() if plan.faults else plan  # only an edited export can bring in a faulty one
 
 
 def save_plan(records: Records, plan: Plan, now: datetime) -> None:

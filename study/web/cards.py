@@ -71,7 +71,7 @@ class Drill:
             day = deck.day if memory.due_day == deck.day else deck.shown_on(memory)
             found[grade] = (day - deck.day).days
             if (exam := deck.plan.exam_day) and deck.day < exam <= day:
-                found[grade] = "last pass" if deck.day < deck.plan.pass_days[0] else "after"
+                found[grade] = "last pass" if deck.plan.awaits_pass(memory) else "after"
         return found
 
 

@@ -4,6 +4,7 @@ from flask import Blueprint, render_template
 
 from study.course import Section
 from study.learner.attempts import TaskKey
+from study.learner.deck import Queue
 from study.web.context import course
 from study.web.overview import Overview, load_overview
 
@@ -17,13 +18,17 @@ def today() -> str:
     sections = list(course().sections.values())
     latest = sections.index(overview.opened[0]) if overview.opened else 0
     in_order = sections[latest:] + sections[:latest]
+    to_read = next((section for section in in_order if not overview.finished(section)), None)
+    queue = overview.deck.queue()
+    to_practise = _next_task(overview, overview.opened + in_order)
     return render_template(
         "today.html",
         course=course(),
         overview=overview,
-        to_read=next((section for section in in_order if not overview.finished(section)), None),
-        new_cards=len(overview.deck.queue().new),
-        to_practise=_next_task(overview, overview.opened + in_order),
+        queue=queue,
+        to_read=to_read,
+        to_practise=to_practise,
+        steps=_steps(overview, queue, to_read, to_practise),
     )
 
 
@@ -32,14 +37,43 @@ def contents() -> str:
     return render_template("contents.html", course=course(), overview=load_overview())
 
 
+@blueprint.get("/exercises")
+def exercises() -> str:
+    return render_template("exercise_list.html", course=course(), overview=load_overview())
+
+
+def _steps(
+    overview: Overview, queue: Queue, to_read: Section | None, to_practise: TaskKey | None
+) -> list[str]:
+    """What Today offers, the most pressing first."""
+    between_sections = not to_read or (overview.opened and overview.finished(overview.opened[0]))
+    pressing = {
+        "exam": any(not exam.finished_at for exam in overview.exams),
+        "cards": queue.reviews or (queue.new and between_sections),
+        "slip": overview.open_slips,
+        "read": to_read,
+        "task": to_practise,
+        "weakest": overview.weakest,
+    }
+    steps = [step for step in pressing if pressing[step]]
+    return steps + [step for step in ("cards", "read", "task") if step not in steps]
+
+
 def _next_task(overview: Overview, sections: list[Section]) -> TaskKey | None:
-    """Work left unfinished, or else the first task not yet solved."""
+    """Work left unfinished, or else the first task not yet solved. A slip has its own step."""
     tasks = []
     for section in sections:
         tasks += [TaskKey("derivation", task.id) for task in section.derivations]
         tasks += [TaskKey("exercise", exercise.id) for exercise in section.exercises]
+    queued = {TaskKey("exercise", slip.exercise_id) for slip in overview.open_slips}
+    left = dict.fromkeys(
+        task
+        for task in tasks
+        if task not in queued and not overview.solved(task.kind, task.task_id)
+    )
     for standing in overview.standings:
         kind, task_id = standing.key.kind, standing.key.task_id
-        if TaskKey(kind, task_id) in tasks and not overview.solved(kind, task_id):
-            return TaskKey(kind, task_id)
-    return next((task for task in tasks if not overview.solved(task.kind, task.task_id)), None)
+        task = TaskKey("derivation" if kind == "guided" else kind, task_id)
+        if task in left:  # once the blanks are filled, the next step is to write it unaided
+            return task if overview.solved(kind, task_id) else TaskKey(kind, task_id)
+    return next(iter(left), None)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
-from study.course import Section
+from study.course import Exercise, Section
 from study.learner.attempts import Standing, load_standings
 from study.learner.deck import CardState, Deck
 from study.learner.drill import load_deck
+from study.learner.exams import Exam, load_exams
+from study.learner.mastery import Evidence, Mastery, load_evidence, mastery_of, weakest_exercise
 from study.learner.reading import Reading, load_readings
 from study.learner.slips import Slip, load_open_slips, load_slips
 from study.web.context import course, now, transaction
@@ -45,6 +47,28 @@ class Overview:
         return [slip for slip in self.slips if (slip.exercise_id, slip.name) in still_open]
 
     @cached_property
+    def exams(self) -> list[Exam]:
+        with transaction() as records:
+            return load_exams(records)
+
+    @cached_property
+    def mastery(self) -> dict[str, Mastery]:
+        return {
+            section.id: mastery_of(section, self.cards_of(section), self.deck.day, self._evidence)
+            for section in course().sections.values()
+        }
+
+    @cached_property
+    def weakest(self) -> tuple[Mastery, Exercise] | None:
+        """Of the sections with exercises that were read or marked, and what to try in it."""
+        met = [each for each in self.mastery.values() if each.marked or self.finished(each.section)]
+        met = [each for each in met if each.section.exercises]
+        if not met:
+            return None
+        found = min(met, key=lambda each: each.overall)
+        return found, weakest_exercise(found.section.exercises, self._evidence)
+
+    @cached_property
     def card_sections(self) -> dict[str, str | None]:
         return card_sections()
 
@@ -75,6 +99,11 @@ class Overview:
 
     def attempts_at(self, kind: str, task_id: str) -> list[Standing]:
         return self._standings_by_task.get((kind, task_id), [])
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        with transaction() as records:
+            return load_evidence(records)
 
     @cached_property
     def _standings_by_task(self) -> dict[tuple[str, str], list[Standing]]:
