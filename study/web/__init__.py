@@ -1,6 +1,8 @@
 """The pages: each module here that has a `blueprint`, served under each language."""
 
+import mimetypes
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib import import_module
 from pkgutil import iter_modules
@@ -11,16 +13,35 @@ from flask import Blueprint, Flask
 from study.course import Course
 from study.files import LANGUAGES, STATIC, TEMPLATES
 from study.learner import Database
+from study.learner.accounts import has_accounts
 from study.learner.drafts import fingerprint
-from study.web import errors, guards, language
+from study.web import errors, guards, health, language
 from study.web.context import Services
+from study.web.sharing import Sharing
 
 A_YEAR = 365 * 24 * 3600
+UNSHARED = Sharing()
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 
 
 def create_app(
-    course: Course, database: Database, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    course: Course,
+    database: Database,
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    sharing: Sharing = UNSHARED,
 ) -> Flask:
+    with database.shared_transaction() as connection:
+        if has_accounts(connection):  # then leaving out --accounts must not open anyone's progress
+            sharing = replace(sharing, accounts=True)
+    # On Windows the registry may give these wrongly, and browsers would then refuse our scripts.
+    for suffix, kind in MEDIA_TYPES.items():
+        mimetypes.add_type(kind, suffix)
+
     app = Flask(
         __name__,
         template_folder=TEMPLATES,
@@ -29,9 +50,9 @@ def create_app(
     )
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = A_YEAR
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(fingerprint=fingerprint, zip=zip)
-    app.extensions["study"] = Services(course, database, clock)
-    for concern in (language, guards, errors):
+    app.jinja_env.globals.update(fingerprint=fingerprint, sharing=sharing, zip=zip)
+    app.extensions["study"] = Services(course, database, clock, sharing)
+    for concern in (language, guards, errors, health):
         concern.install(app)
 
     site = Blueprint("site", __name__, url_prefix=f"/<any({','.join(LANGUAGES)}):lang>")

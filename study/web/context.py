@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from flask import current_app, request
+from flask import current_app, g, request
 
 from study.course import Course
-from study.learner.database import SOLE_LEARNER, Database, Records
+from study.learner.database import Database, Records
+from study.web.sharing import Sharing
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Services:
     course: Course
     database: Database
     clock: Callable[[], datetime]
+    sharing: Sharing
 
 
 def services() -> Services:
@@ -29,7 +31,8 @@ def course() -> Course:
 
 
 def transaction(*, write: bool = False) -> AbstractContextManager[Records]:
-    return services().database.transaction(SOLE_LEARNER, write=write)
+    """On the rows of the learner whose request this is, and no one else's."""
+    return services().database.transaction(g.learner_id, write=write)
 
 
 def now() -> datetime:

@@ -1,13 +1,18 @@
-"""Keeps other sites and other computers out. There is no sign-in, so these are the only locks.
+"""What a request must pass before its view runs, and the headers that protect the reply.
 
 Cross-site requests are told by the headers that browsers add and pages cannot forge
 (https://www.w3.org/TR/fetch-metadata/), so forms need no token that could expire.
 """
 
 from collections.abc import Callable
-from typing import TypeVar
 
-from flask import Flask, Response, abort, current_app, request
+from flask import Flask, Response, abort, g, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import SecurityError
+
+from study.web import identity, interruption
+from study.web.context import services
+from study.web.identity import View
 
 REQUEST_LIMIT = 256_000  # bytes
 
@@ -23,9 +28,6 @@ HEADERS = {
 }
 
 
-View = TypeVar("View")
-
-
 def takes_up_to(size: int) -> Callable[[View], View]:
     """Lets one view take a larger request than the others, in bytes."""
 
@@ -36,33 +38,52 @@ def takes_up_to(size: int) -> Callable[[View], View]:
     return allow
 
 
+def request_limit(app: Flask, endpoint: str | None) -> int:
+    return getattr(app.view_functions.get(endpoint or ""), "request_limit", REQUEST_LIMIT)
+
+
 def install(app: Flask) -> None:
-    app.config["MAX_CONTENT_LENGTH"] = REQUEST_LIMIT
-    # Else a site could point its own name at 127.0.0.1 and read our pages as its own.
-    app.config["TRUSTED_HOSTS"] = ["localhost", "127.0.0.1"]
-    app.before_request(_refuse_outsiders)
+    @app.before_request
+    def guard() -> ResponseReturnValue | None:
+        g.learner_id = None
+        request.max_content_length = limit = request_limit(app, request.endpoint)
+        _refuse_outsiders()
+        if request.endpoint != "static":
+            identity.identify()
+        if (request.content_length or 0) > limit:
+            abort(413)
+        if _needs_learner() and (g.learner_id is None or identity.is_anothers_tab()):
+            return interruption.ask_to_sign_in(keep_form=limit <= REQUEST_LIMIT)
+        return None
+
     app.after_request(_add_headers)
 
 
 def _refuse_outsiders() -> None:
-    if request.remote_addr not in ("127.0.0.1", "::1"):  # as after `flask run --host 0.0.0.0`
-        abort(403)
+    sharing = services().sharing
+    if not sharing.answers_to(request.host):  # Flask's TRUSTED_HOSTS cannot admit any number
+        raise SecurityError
+    if not sharing.accounts and request.remote_addr not in ("127.0.0.1", "::1"):
+        abort(403)  # as after `flask run --host 0.0.0.0`
     if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site():
         abort(403)
-    view = current_app.view_functions.get(request.endpoint or "")
-    request.max_content_length = limit = getattr(view, "request_limit", REQUEST_LIMIT)
-    if (request.content_length or 0) > limit:
-        abort(413)
 
 
 def _is_cross_site() -> bool:
     if site := request.headers.get("Sec-Fetch-Site"):
         return site not in ("same-origin", "none")  # "same-site" would admit other local ports
-    origin = request.headers.get("Origin")  # with neither header, the sender is not a browser
+    # Over plain HTTP to another computer, browsers send only this. With neither, it is no browser.
+    origin = request.headers.get("Origin")
     return origin is not None and origin != f"{request.scheme}://{request.host}"
+
+
+def _needs_learner() -> bool:
+    return request.endpoint not in (None, "static", "root") and not identity.view_is_public()
 
 
 def _add_headers(response: Response) -> Response:
     response.headers.update(HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")  # Back must not show stale progress
+    if request.is_secure:
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
     return response

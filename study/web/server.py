@@ -1,4 +1,4 @@
-"""Serves the app to this computer."""
+"""Serves the app with waitress."""
 
 import errno
 import logging
@@ -6,45 +6,72 @@ import socket
 import sys
 import threading
 import time
-import webbrowser
+from contextlib import suppress
+from typing import Any
 
-import waitress
-from flask import Flask
+from flask import Flask, g
+from waitress.server import BaseWSGIServer, create_server
 
 from study.files import LANGUAGES
+from study.learner import StorageError
+from study.web.bodies import limiting_channel
 
-HOST = "127.0.0.1"
+NOBODY = 0  # no learner has this id
 
 
-def listen(port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     # Our own socket: on Windows, waitress's would share a port that is in use without a word.
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    both = host == "::" and socket.has_dualstack_ipv6()
     try:
-        return socket.create_server((HOST, port))
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
+        return socket.create_server((host, port), family=family, dualstack_ipv6=both)
+    except (OSError, TypeError) as error:  # TypeError is for a name that cannot be encoded
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
             sys.exit(
                 f"Port {port} is in use. If GLM Study is running already, open "
-                f"http://{HOST}:{port}/; if not, choose another port with --port."
+                f"http://127.0.0.1:{port}/; if not, choose another port with --port."
             )
-        sys.exit(f"Cannot use port {port} ({error.strerror}). Choose another with --port.")
+        if number == errno.EACCES:
+            sys.exit(f"This system does not allow port {port}. Choose another with --port.")
+        sys.exit(
+            f"Cannot listen at {host} ({error}). --host takes an address of this computer, "
+            "or 0.0.0.0 for all of them."
+        )
 
 
-def serve(app: Flask, listener: socket.socket, open_browser: bool) -> None:
-    address = f"http://{HOST}:{listener.getsockname()[1]}/"
-    print(f"GLM Study is at {address} (Ctrl-C stops it).", flush=True)
-    if open_browser:  # in a thread, as some browsers do not return until they are closed
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+def serve(app: Flask, listener: socket.socket, https: bool, proxy: str | None) -> None:
+    """Until SystemExit is raised; then the requests under way have five seconds to finish."""
     threading.Thread(target=_warm_up, args=[app], daemon=True).start()
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's fonts always queue
-    # Well above the app's own limit, so that the app can word most refusals itself.
-    waitress.serve(app, sockets=[listener], max_request_body_size=2**30)
+    forwarded: dict[str, Any] = {
+        "trusted_proxy": proxy,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+    }
+    server = create_server(
+        app,
+        sockets=[listener],
+        url_scheme="https" if https else "http",
+        connection_limit=500,  # select() on Windows takes 512 sockets at most
+        asyncore_use_poll=True,  # where there is poll(), which has no such limit
+        recv_bytes=2**18,  # an upload in fewer turns of the loop
+        **(forwarded if proxy else {}),
+    )
+    assert isinstance(server, BaseWSGIServer)  # as there is one socket
+    server.channel_class = limiting_channel(app)
+    server.run()
 
 
 def _warm_up(app: Flask) -> None:
-    """Visit the long pages once, so that the learner's first visit finds them in the cache."""
+    """Render the long pages once, so that a learner's first visit finds them in the cache."""
     time.sleep(1)  # the learner's own first page goes first
-    visitor = app.test_client(use_cookies=False)
     sections = app.extensions["study"].course.sections.values()
     for path in [*(section.path for section in sections), "search", "glossary", "formulas"]:
         for lang in LANGUAGES:
-            visitor.get(f"/{lang}/{path}")
+            visitor = {"REMOTE_ADDR": "127.0.0.1"}
+            with app.test_request_context(f"/{lang}/{path}", environ_base=visitor):
+                app.preprocess_request()
+                g.learner_id = NOBODY
+                with suppress(StorageError):  # a learner's own request will report it
+                    app.dispatch_request()
