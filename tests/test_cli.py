@@ -6,6 +6,7 @@ import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from subprocess import PIPE
 from urllib.request import urlopen
 
 import pytest
@@ -41,7 +42,7 @@ def test_the_check_fails_on_a_fault(server, tmp_path):
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals to one process")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_the_server_quietly_while_it_is_typesetting(server, stop):
-    server.start(stderr=subprocess.PIPE)
+    server.start(stderr=PIPE)
     fetch(f"{server.url}/en/cards")
     server.process.send_signal(stop)
     assert server.process.communicate(timeout=30) == ("", "")
@@ -52,8 +53,28 @@ def test_a_port_in_use(server):
     assert f"Port {server.start().port} is in use" in refusal(server.command())
 
 
-def test_another_host(server):
-    assert "--accounts" in refusal(server.command("--host", "0.0.0.0"))
+@pytest.mark.parametrize(
+    "option",
+    [
+        ("--host", "127.0.0.2"),
+        ("--public-url", "https://glm.example.org"),
+        ("--trusted-proxy", "127.0.0.1"),
+    ],
+)
+def test_serving_anyone_else_needs_accounts(server, option):
+    assert "--accounts" in refusal(server.command(*option))
+
+
+def test_a_server_with_accounts_asks_for_sign_in_and_shows_the_owners_link(server):
+    command = server.command("--accounts")
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
+        try:
+            link = next(line.split()[-1] for line in process.stdout if "Link:" in line)
+            assert "will belong to this one" in fetch(link)
+            assert "<h1>Sign in</h1>" in fetch(link.partition("join")[0])
+        finally:
+            process.terminate()
+        assert process.stderr.read() == ""
 
 
 def test_a_data_folder_that_cannot_be_made(server):

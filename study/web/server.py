@@ -45,6 +45,10 @@ def serve(app: Flask, listener: socket.socket, https: bool, proxy: str | None) -
     threading.Thread(target=_warm_up, args=[app], daemon=True).start()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a page's fonts always queue
+    create(app, listener, https, proxy).run()
+
+
+def create(app: Flask, listener: socket.socket, https: bool, proxy: str | None) -> BaseWSGIServer:
     forwarded: dict[str, Any] = {
         "trusted_proxy": proxy,
         "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
@@ -60,7 +64,7 @@ def serve(app: Flask, listener: socket.socket, https: bool, proxy: str | None) -
     )
     assert isinstance(server, BaseWSGIServer)  # as there is one socket
     server.channel_class = limiting_channel(app)
-    server.run()
+    return server
 
 
 def _warm_up(app: Flask) -> None:

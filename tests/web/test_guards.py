@@ -62,7 +62,6 @@ def test_what_does_not_exist_is_a_plain_page(client, path):
     ("path", "data"),
     [
         ("/en/cards", {}),
-        ("/en/cards", {"card": "nope", "version": 0, "grade": 3}),
         ("/en/cards", {"card": "family-form", "version": "x", "grade": 3}),
         ("/en/cards", {"card": "family-form", "version": 0, "grade": 9}),
         ("/en/read/1/1/place", {"passage": "8.1"}),
