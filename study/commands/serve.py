@@ -29,6 +29,8 @@ def create_app(
     from study import course, web
 
     database = open_database(arguments or argparse.Namespace())
+    if database.backups:
+        database.backups.keep_daily()
     try:
         return web.create_app(course.load(), database, sharing=sharing or web.UNSHARED)
     except course.ContentError as error:

@@ -17,6 +17,11 @@ Make your own account first. It keeps any progress made here without one, so kee
   Link: {link}
   Code: {code}"""
 
+COMMANDS = """
+In another terminal, with the same --data-dir or --database-url if you gave one:
+  glm-study accounts invite    lets someone else join
+  glm-study accounts --help    resetting a password, turning sign-in off, and the rest"""
+
 
 def welcome(services: Services, here: str, public: str | None) -> str:
     """Say where the app is, and return the page to open first."""
@@ -30,8 +35,7 @@ def welcome(services: Services, here: str, public: str | None) -> str:
         if owners:
             first_page = invitation_link(public or here, owners.token)
             print(OWNERS_ACCOUNT.format(link=first_page, code=in_groups(owners.code)))
-        print("\nTo let someone else join: glm-study accounts invite")
-        print("To study alone with no sign-in again: glm-study accounts off")
+        print(COMMANDS)
     sys.stdout.flush()
     return first_page
 

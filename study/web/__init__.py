@@ -64,6 +64,11 @@ def create_app(
 
 
 def _static_version() -> str:
-    """Changes with any static file, so that browsers may keep them all for good."""
-    stamps = sorted((str(path), path.stat().st_mtime_ns) for path in STATIC.rglob("*"))
-    return f"{crc32(repr(stamps).encode()):08x}"
+    """Changes with any static file, so that browsers may keep them all for good.
+
+    It is made from their contents, so that processes on different machines agree on it.
+    """
+    version = 0
+    for path in sorted(STATIC.rglob("*.*")):
+        version = crc32(path.read_bytes(), version) if path.is_file() else version
+    return f"{version:08x}"

@@ -17,7 +17,7 @@ from study.learner.accounts.refusal import Refused
 from study.learner.accounts.roll import Account
 from study.learner.accounts.sessions import start_session
 from study.learner.database import Database
-from study.learner.learners import add_learner, erase
+from study.learner.learners import add_learner, delete_learner
 
 
 @dataclass(frozen=True)
@@ -68,15 +68,14 @@ def change_password(database: Database, name: str, old: str, new: str, caller: C
 
 def delete_account(database: Database, name: str, password: str, caller: Caller) -> None:
     with _proven(database, name, password, caller) as (_, account):
-        pass
+        pass  # the rows are deleted under the learner's own lock, not this one
     expel(database, account)
 
 
 def expel(database: Database, account: Account) -> None:
     """Delete an account and all its progress, after any write of theirs that is under way."""
     with database.transaction(account.learner_id, write=True) as records:
-        roll.remove_account(records.connection, account.learner_id)
-        erase(records)
+        delete_learner(records.connection, account.learner_id)
 
 
 def reset_password(database: Database, account: Account) -> str:

@@ -39,6 +39,7 @@ def test_the_owner_invites_lists_and_cancels(site, run):
     assert "נועה" in listed and "Ada" in listed and "Invitation for 1 person" in listed
 
     run("cancel", code_in(listed))
+    site.clock.time = datetime.now(UTC)
     assert "no longer open" in site.join(site.browser(), token, "Bea").text
     assert "Invitation" not in run("list")
 
