@@ -17,24 +17,37 @@ from study.files import LANGUAGES
 
 
 @contextmanager
-def started(data_dir: str) -> Iterator[str]:
-    """The app's address, as soon as it prints one."""
-    command = [sys.executable, "app.py", "--port", "0", "--data-dir", data_dir, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+def running(*options: str) -> Iterator[tuple[subprocess.Popen[str], str]]:
+    """The app's process and its address, as soon as it prints one."""
+    command = [sys.executable, "app.py", "--port", "0", "--no-browser", *options]
+    # No benchmark may reach a real class's database.
+    settings = {name: value for name, value in os.environ.items() if "GLM_STUDY" not in name}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=settings) as server:
         try:
-            yield re.search(r"http://[\d.:]+", server.stdout.readline())[0]
+            yield server, re.search(r"http://[\d.:]+", server.stdout.readline())[0]
         finally:
             server.terminate()
+
+
+@contextmanager
+def started(data_dir: str) -> Iterator[str]:
+    with running("--data-dir", data_dir) as (_, url):
+        yield url
+
+
+def long_pages() -> list[str]:
+    """The paths that the app typesets when it starts."""
+    sections = [section.path for section in course.load().sections.values()]
+    paths = [*sections, "search", "glossary", "formulas"]
+    return [f"/{lang}/{path}" for path in paths for lang in LANGUAGES]
 
 
 @contextmanager
 def served() -> Iterator[str]:
     """The app's address, once it has typeset the course."""
     with tempfile.TemporaryDirectory() as folder, started(folder) as url:
-        sections = [section.path for section in course.load().sections.values()]
-        for path in [*sections, "search", "glossary", "formulas"]:
-            for lang in LANGUAGES:
-                urlopen(f"{url}/{lang}/{path}").read()
+        for path in long_pages():
+            urlopen(url + path).read()
         yield url
 
 
