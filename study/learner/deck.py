@@ -93,7 +93,8 @@ class Deck:
 
         new = wished(self._new)
         if wish.only is None and wish.new is None:
-            new = [s for s in new if s.card_id not in self.unread and limit is None]
+            welcome = self._catch_up is None and self.plan.is_study_day(self.day)
+            new = [s for s in new if welcome and s.card_id not in self.unread]
         room = (self.new_a_day if wish.new is None else wish.new) - self.new_taken
         return Queue(
             wished(due),
@@ -166,6 +167,16 @@ class Deck:
         return [(state, memory) for state, memory in self._seen if memory.last_day != self.day]
 
     @cached_property
+    def _slipped(self) -> set[str]:
+        """The cards that have not been answered since their latest slip."""
+        touched = (state for state in self.active if state.card_id in self.slipped_at)
+        return {
+            state.card_id
+            for state in touched
+            if not state.reviewed_at or state.reviewed_at < self.slipped_at[state.card_id]
+        }
+
+    @cached_property
     def _missed(self) -> list[CardState]:
         """The one missed longest ago first, so that a card just missed goes to the back."""
         missed = (s for s, memory in self._seen if memory.last_day == memory.due_day == self.day)
@@ -176,19 +187,19 @@ class Deck:
         """The likeliest to be forgotten first."""
         due = (s for s, memory in self._not_seen_today if self._is_due(memory))
         return sorted(
-            (state for state in due if not self._slipped(state)),
+            (state for state in due if state.card_id not in self._slipped),
             key=lambda state: recall(state.memory, self.day),
         )
 
     @cached_property
     def _forward(self) -> list[CardState]:
-        missed = {state.card_id for state in self._missed}
-        return [s for s in self.active if self._slipped(s) and s.card_id not in missed]
+        ids = self._slipped - {state.card_id for state in self._missed}
+        return [state for state in self.active if state.card_id in ids]
 
     @cached_property
     def _new(self) -> list[CardState]:
         """Those whose text has been read first."""
-        new = (state for state in self.active if not state.memory and not self._slipped(state))
+        new = (s for s in self.active if not s.memory and s.card_id not in self._slipped)
         return sorted(new, key=lambda state: state.card_id in self.unread)
 
     @cached_property
@@ -228,7 +239,3 @@ class Deck:
         if self.plan.exam_day and self.day == self.plan.pass_days[-1]:
             return memory.due_day < self.plan.exam_day  # the days in between are off
         return memory.due_day <= self.day
-
-    def _slipped(self, state: CardState) -> bool:
-        slipped_at = self.slipped_at.get(state.card_id)
-        return bool(slipped_at and (not state.reviewed_at or slipped_at > state.reviewed_at))

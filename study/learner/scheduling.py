@@ -30,28 +30,31 @@ def study_day(local_time: datetime) -> date:
 @lru_cache(maxsize=8192)  # each forecast repeats most of the one before
 def review(memory: Memory | None, grade: int, day: date) -> Memory:
     """The memory of a card after it is graded on `day`; None is a card not yet seen."""
+    card = fsrs.Card(card_id=0)
     if memory:
         day = max(day, memory.last_day)  # the clock may have been put back
-    card, _ = _scheduler.review_card(_card(memory), fsrs.Rating(grade), _noon(day))
+        card = fsrs.Card(
+            card_id=0,
+            state=fsrs.State.Review,
+            stability=memory.stability,
+            difficulty=memory.difficulty,
+            last_review=_noon(memory.last_day),
+        )
+    card, _ = _scheduler.review_card(card, fsrs.Rating(grade), _noon(day))
     assert card.stability is not None and card.difficulty is not None
     return Memory(card.stability, card.difficulty, day, day if grade == AGAIN else card.due.date())
 
 
 def recall(memory: Memory | None, day: date) -> float:
     """The chance, as FSRS has it, that the card would be recalled on `day`."""
-    return _scheduler.get_card_retrievability(_card(memory), _noon(day))
+    return _recall(memory.stability, (day - memory.last_day).days) if memory else 0.0
 
 
-def _card(memory: Memory | None) -> fsrs.Card:
-    if not memory:
-        return fsrs.Card(card_id=0)
-    return fsrs.Card(
-        card_id=0,
-        state=fsrs.State.Review,
-        stability=memory.stability,
-        difficulty=memory.difficulty,
-        last_review=_noon(memory.last_day),
-    )
+@lru_cache(maxsize=32768)
+def _recall(stability: float, days: int) -> float:
+    start = _noon(date(2000, 1, 1))
+    card = fsrs.Card(card_id=0, stability=stability, last_review=start)
+    return _scheduler.get_card_retrievability(card, start + timedelta(days))
 
 
 def _noon(day: date) -> datetime:

@@ -5,7 +5,8 @@ from flask import Blueprint, render_template
 from study.course import Section
 from study.learner.attempts import TaskKey
 from study.learner.deck import Queue
-from study.web.context import course
+from study.web.context import course, now
+from study.web.exam import Sitting
 from study.web.overview import Overview, load_overview
 
 blueprint = Blueprint("home", __name__)
@@ -21,6 +22,7 @@ def today() -> str:
     to_read = next((section for section in in_order if not overview.finished(section)), None)
     queue = overview.deck.queue()
     to_practise = _next_task(overview, overview.opened + in_order)
+    sitting = next((Sitting(exam, now()) for exam in overview.exams if not exam.finished_at), None)
     return render_template(
         "today.html",
         course=course(),
@@ -28,7 +30,8 @@ def today() -> str:
         queue=queue,
         to_read=to_read,
         to_practise=to_practise,
-        steps=_steps(overview, queue, to_read, to_practise),
+        sitting=sitting,
+        steps=_steps(overview, queue, sitting, to_read, to_practise),
     )
 
 
@@ -43,20 +46,25 @@ def exercises() -> str:
 
 
 def _steps(
-    overview: Overview, queue: Queue, to_read: Section | None, to_practise: TaskKey | None
+    overview: Overview,
+    queue: Queue,
+    sitting: Sitting | None,
+    to_read: Section | None,
+    to_practise: TaskKey | None,
 ) -> list[str]:
     """What Today offers, the most pressing first."""
     between_sections = not to_read or (overview.opened and overview.finished(overview.opened[0]))
-    pressing = {
-        "exam": any(not exam.finished_at for exam in overview.exams),
-        "cards": queue.reviews or (queue.new and between_sections),
-        "slip": overview.open_slips,
-        "read": to_read,
-        "task": to_practise,
-        "weakest": overview.weakest,
-    }
-    steps = [step for step in pressing if pressing[step]]
-    return steps + [step for step in ("cards", "read", "task") if step not in steps]
+    wanted = [
+        ("exam", sitting and sitting.is_open),
+        ("cards", queue.reviews or (queue.new and between_sections)),
+        ("exam", sitting),
+        ("slip", overview.open_slips),
+        ("read", to_read),
+        ("task", to_practise),
+        ("weakest", overview.weakest),
+    ]
+    always = ["read", "cards", "task"]
+    return list(dict.fromkeys([step for step, applies in wanted if applies] + always))
 
 
 def _next_task(overview: Overview, sections: list[Section]) -> TaskKey | None:

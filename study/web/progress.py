@@ -19,6 +19,7 @@ def progress() -> str:
         "progress.html",
         course=course(),
         overview=overview,
+        steps=["weakest"],
         slips=sorted(overview.slips, key=lambda slip: -slip.count),
         forecast=list(islice(overview.deck.forecast(), FORECAST_DAYS)),
         zone=now().tzinfo,

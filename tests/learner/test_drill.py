@@ -1,12 +1,14 @@
+import random
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from study.learner.drill import load_deck, load_sitting, record
+from study.learner.drill import load_deck, load_sitting, rebuild_cards, record, suspend
 from study.learner.scheduling import review, study_day
 from study.learner.tables.people import learners
+from study.learner.tables.reviews import cards
 
 EVENING = datetime(2027, 3, 1, 22, tzinfo=UTC)
 AGAIN, GOOD, UNDO = 1, 3, None
@@ -93,3 +95,27 @@ def test_learners_do_not_share_cards(answer, deck, database):
         records.connection.execute(learners.insert().values(id=2))
     answer("a", 0, GOOD)
     assert (queue(deck()), queue(deck(learner=2))) == ("bc", "abc")
+
+
+def test_replaying_the_log_gives_the_states_that_were_kept_step_by_step(answer, deck, database):
+    rng, now = random.Random(0), EVENING
+    for _ in range(60):
+        now += timedelta(hours=rng.choice([1, 1, 30, 200]))
+        state = rng.choice(deck(now).states)
+        answer(state.card_id, state.version, rng.choice([1, 2, 3, 4, UNDO]), now)
+    before = deck(now).states
+    with database.transaction(1, write=True) as records:
+        records.connection.execute(cards.update().values(stability=1, version=1))
+        rebuild_cards(records)
+    assert deck(now).states == before
+
+
+def test_a_suspended_card_keeps_its_history(answer, deck, database):
+    answer("a", 0, AGAIN)
+    before = deck().states
+    for wanted, expected in [(True, "c"), (False, "bca")]:
+        with database.transaction(1, write=True) as records:
+            for card in "aab":
+                suspend(records, card, wanted, EVENING)
+        assert queue(deck()) == expected
+    assert deck().states == before
