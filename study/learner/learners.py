@@ -1,8 +1,7 @@
-"""Adding a learner, and erasing all that is theirs."""
+"""Adding a learner, and deleting all that is theirs."""
 
 from sqlalchemy import Connection
 
-from study.learner.database import Records
 from study.learner.tables import metadata
 from study.learner.tables.people import learners
 
@@ -11,13 +10,6 @@ def add_learner(connection: Connection) -> int:
     """An id that no learner has had before, since a learner's bare row is never deleted."""
     learner_id: int = connection.execute(learners.insert().returning(learners.c.id)).scalar_one()
     return learner_id
-
-
-def erase(records: Records) -> None:
-    """Delete the learner's rows, beyond recall, from every table but those of their account."""
-    for table in reversed(metadata.sorted_tables):
-        if table is not learners and not table.info.get("private"):
-            records.connection.execute(table.delete().filter_by(learner_id=records.learner_id))
 
 
 def delete_learner(connection: Connection, learner_id: int) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy.exc import IntegrityError
 
 from study.learner import Database, StorageError, migrations
 from study.learner.attempts import Attempt, TaskKey, load_attempt, save_attempt
-from study.learner.learners import add_learner, erase
+from study.learner.learners import add_learner, delete_learner
 from study.learner.reading import Reading, load_readings, save_reading
 from study.learner.tables import metadata
 from study.learner.tables.people import learners
@@ -67,7 +67,7 @@ def test_a_deleted_learners_id_is_not_given_out_again(database):
     with database.shared_transaction(write=True) as connection:
         gone = add_learner(connection)
     with database.transaction(gone, write=True) as records:
-        erase(records)
+        delete_learner(records.connection, gone)
     with database.shared_transaction(write=True) as connection:
         assert add_learner(connection) > gone
 
