@@ -1,7 +1,6 @@
 """Gaps in a card's text, written [[like this]], in its words or inside a formula."""
 
 import re
-from collections.abc import Callable
 
 from study.typeset import find_formulas
 
@@ -9,30 +8,34 @@ GAP = re.compile(r"\[\[(.+?)\]\](?!\])", re.DOTALL)  # so that [[E[Y]]] hides E[
 BLANK, BLANK_TEX = "[…]", r"\;?\;"
 
 
-def gaps_are_paired(text: str) -> bool:
-    """Whether there is a gap, and each one hides something and is closed before the next."""
-    hidden = GAP.findall(text)
-    return 0 < len(hidden) == text.count("[[") - text.count("[[[") and all(map(str.strip, hidden))
+def has_sound_gaps(text: str) -> bool:
+    """Whether there is a gap, and each hides something, is closed, and splits no formula."""
+    gaps = list(GAP.finditer(text))
+    formulas = find_formulas(text)
+    return (
+        bool(gaps)
+        and "[[" not in GAP.sub(r" \1 ", text)
+        and all(gap[1].strip() for gap in gaps)
+        and all(
+            (found.start < gap.start() < found.end) == (found.start < gap.end() < found.end)
+            for gap in gaps
+            for found in formulas
+        )
+    )
 
 
-def boxed(tex: str) -> str:
-    return rf"{{\boxed{{{tex}}}}}"
-
-
-def with_gaps(markdown: str, in_words: Callable[[str], str], in_tex: Callable[[str], str]) -> str:
-    """The text with each gap rewritten from what it hides."""
-    formulas = find_formulas(markdown)
+def with_gaps(text: str, in_words: str, in_tex: str) -> str:
+    """The text with each gap rewritten to a pattern, in which %s stands for what it hides."""
+    formulas = find_formulas(text)
 
     def rewrite(gap: re.Match[str]) -> str:
         inside = any(found.start < gap.start() < found.end for found in formulas)
-        return (in_tex if inside else in_words)(gap[1].strip())
+        return (in_tex if inside else in_words).replace("%s", gap[1].strip())
 
-    return GAP.sub(rewrite, markdown)
-
-
-def blanked(markdown: str) -> str:
-    return with_gaps(markdown, lambda _: f"**{BLANK}**", lambda _: boxed(BLANK_TEX))
+    return GAP.sub(rewrite, text)
 
 
-def filled(markdown: str) -> str:
-    return with_gaps(markdown, "**{}**".format, boxed)
+def sides(text: str, highlight: str = "**%s**") -> tuple[str, str]:
+    """The text with its gaps blank, and with them filled in."""
+    boxed = r"{\boxed{%s}}"
+    return with_gaps(text, highlight % BLANK, boxed % BLANK_TEX), with_gaps(text, highlight, boxed)
