@@ -25,7 +25,7 @@ def split_working(text: str) -> list[Source]:
 
 def is_label(source: Source) -> bool:
     """Whether this names a quantity, as V(mu) and dl/dtheta do, and works nothing out."""
-    return not re.search(r"^\s*\d|(?<!\^)-|[+*]", outline(source.text))
+    return not re.search(r"^\s*\d|(?<!\^)-|\+|\*(?!\s*$)", outline(source.text))
 
 
 def ambiguity(first: Node, second: Node) -> Unreadable:

@@ -1,5 +1,6 @@
 """Marks a set of answers to an exercise's parts, carrying the learner's own values forward."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -47,6 +48,7 @@ Verdict = Literal[
     "to_self_mark",
 ]
 NO_POINT = "none"  # ticked when an explanation made none of the marking points
+DECORATIONS = {"_": r"_(?:i\b|\{i\})|ᵢ", "hat": r"\\hat|[_-]?hat(?![a-z])|\u0302"}
 # None if the typed text means the same as the given one, and else how it differs.
 Comparer = Callable[[str], "Reason | Literal['differs'] | None"]
 
@@ -90,10 +92,18 @@ def read_as(part: Part, text: str) -> Tex | None:
     """How a box's text is understood, to show back while it is typed."""
     try:
         if isinstance(part, FormulaPart):
-            return formula_tex(text, part.symbols)
+            return formula_tex(_undecorated(text, part.symbols), part.symbols)
         return read_number(text).tex if isinstance(part, NumberPart) else None
     except Unreadable:
         return None
+
+
+def _undecorated(text: str, symbols: Mapping[str, str]) -> str:
+    """y_i and mu-hat are y and mu, unless the question has such symbols of its own."""
+    for mark, written in DECORATIONS.items():
+        if not any(mark in name for name in symbols):
+            text = re.sub(written, " ", text)
+    return text
 
 
 def _domains(parts: Sequence[Part]) -> dict[str, str]:
@@ -132,6 +142,7 @@ class _Script:
             case ChoicePart() if text in part.options:
                 return self._typed(part, text, lambda option: None if option == text else "differs")
             case FormulaPart():
+                text = _undecorated(text, self.symbols)
                 comparer = self._formula(part, text)
                 return self._typed(part, split_working(text)[-1].text, comparer)
             case ModelPart():

@@ -59,10 +59,10 @@ def test_it_marks_its_own_answers_and_names_each_slip(exercise):
         assert len(right) == sum(len(part.boxes) for part in parts), "two boxes share an id"
         assert is_clear(posed.question), seed
         assert total(parts, right) == total(parts, carried_at_four_figures(parts)) == marks, seed
-        for place, part in enumerate(parts):
+        for part in parts:
             for slip, typed in slips_as_typed(part):
                 answers = {box: right[box] for box in part.boxes} | typed
-                marked = mark_parts(parts[: place + 1], answers)[part.id]
+                marked = mark_parts(parts, answers)[part.id]
                 assert (marked.verdict, marked.slip) == ("wrong", slip), (seed, part.id)
                 assert marked.marks < part.marks
 

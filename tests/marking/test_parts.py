@@ -80,3 +80,18 @@ def test_a_slip_may_be_to_answer_in_another_parts_symbols():
     assert last(parts, V="theta^(-2)") == ("wrong", 0, "in_theta")
     assert last(parts, V="theta")[0] == "unreadable"
     assert last(parts, V="mu") == ("wrong", 0, None)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "y_i log(y_i/muhat_i)",
+        r"y_{i} \log(y_i/\hat{\mu}_i)",
+        "D* = yᵢ ln(yᵢ/μ̂ᵢ)",
+        "y log(y/hat(mu))",
+        "y log(y/mu_hat)",
+    ],
+)
+def test_a_plain_symbol_may_be_written_with_its_index_and_its_hat(typed):
+    part = FormulaPart("d", 1, "y log(y/mu)", {"y": "positive", "mu": "positive"})
+    assert last([part], d=typed)[0] == "right"
