@@ -124,8 +124,8 @@ def compare(case: Case, learners: int = LEARNERS) -> tuple[Outcome, Outcome]:
 def main() -> None:
     groups = {"As planned": AS_PLANNED, "Pass skipped": PASS_SKIPPED, "Least gain": LEAST_GAIN}
     for title, cases in groups.items():
-        print(f"| {title} | FSRS: reviews | forgotten | Plan: reviews | forgotten ", end="")
-        print("| More reviews | Forgotten, as a share |\n" + "|---" * 7 + "|")
+        print(f"| {title} | FSRS reviews | FSRS forgotten | Plan reviews | Plan forgotten ", end="")
+        print("| More reviews | Plan forgotten ÷ FSRS's |\n" + "|---" * 7 + "|")
         for case in cases:
             plain, ours = compare(case)
             print(

@@ -102,8 +102,8 @@ def _state(row: AnyRow) -> CardState:
 
 
 def _row(records: Records, state: CardState) -> dict[str, Any]:
-    values = asdict(state) | {"learner_id": records.learner_id}
-    values |= values["memory"] or {}
+    memory = asdict(state.memory) if state.memory else {}
+    values = asdict(state) | memory | {"learner_id": records.learner_id}
     return {column.name: values.get(column.name) for column in cards.c}
 
 

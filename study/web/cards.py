@@ -42,7 +42,7 @@ class Drill:
 
     @property
     def shown(self) -> Shown | None:
-        return self.current and show_card(self.current.card_id)
+        return show_card(self.current.card_id) if self.current else None
 
     @property
     def to_undo(self) -> CardState | None:
