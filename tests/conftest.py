@@ -19,6 +19,7 @@ def pytest_addoption(parser):
         default="sqlite",
         help="for tests outside tests/learner, which run on both",
     )
+    parser.addoption("--kills", type=int, default=3, help="of the server, in the middle of a write")
 
 
 def pytest_configure():
@@ -102,8 +103,9 @@ class Server:
         options = ["--port", str(self.port), "--data-dir", str(self.data_dir), "--no-browser"]
         return [sys.executable, "-c", "from study.cli import main; main()", *options, *more]
 
-    def start(self, **how):
-        self.process = subprocess.Popen(self.command(), stdout=subprocess.PIPE, text=True, **how)
+    def start(self, *options, **how):
+        command = self.command(*options)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **how)
         self.url = re.search(r"http://127\.0\.0\.1:\d+", self.process.stdout.readline())[0]
         self.port = int(self.url.rpartition(":")[2])
         return self

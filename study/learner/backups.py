@@ -7,10 +7,11 @@ import sqlite3
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from study.learner.failure import StorageError
@@ -87,20 +88,20 @@ class Backups:
 
     def keep_daily(self) -> None:
         """For as long as this process runs."""
+        arguments = partial(datetime.now, UTC), time.sleep
+        threading.Thread(target=self.check_hourly, args=arguments, daemon=True).start()
 
-        def every_hour() -> None:
-            while True:
-                self.try_daily(datetime.now(UTC))
-                time.sleep(3600)
-
-        threading.Thread(target=every_hour, daemon=True).start()
+    def check_hourly(self, clock: Callable[[], datetime], wait: Callable[[float], None]) -> None:
+        while True:
+            self.try_daily(clock())
+            wait(3600)
 
     def free_path(self, occasion: str, now: datetime) -> Path:
         """No two share a second, so that their names give their order."""
         moment = now.astimezone(UTC).replace(microsecond=0)
-        taken = {backup.made_at for backup in self.latest_first()}
-        while moment in taken:
-            moment += timedelta(seconds=1)
+        for backup in reversed(self.latest_first()):
+            if moment <= backup.made_at < moment + timedelta(minutes=1):
+                moment = backup.made_at + timedelta(seconds=1)
         return self.folder / f"{moment:{_STAMP}}-{occasion}.sqlite3"
 
     @contextmanager
