@@ -1,78 +1,131 @@
-"""From a cumulant function to the mean, the variance function and the variance."""
+"""What is read off a member of the family: its moments, and its canonical link."""
 
-from typing import NamedTuple
+from study.exercises.drawing import Rng, drawn, pick, shuffled
+from study.exercises.members import CONTEXTS, MEMBERS, after, as_tex, member_of, minus
+from study.exercises.model import Numbers, Question
+from study.marking.parts import ChoicePart, ExplainPart, FormulaPart
 
-import numpy as np
-
-from study.exercises.model import Generator, Numbers, Question
-from study.marking.answers import formula_tex
-from study.marking.parts import FormulaPart
-
-
-class Member(NamedTuple):
-    """A member of the exponential family as a candidate types it. {k} is its known constant."""
-
-    b: str
-    a: str
-    mean: str
-    curvature: str
-    theta: str
-    V: str
-    theta_domain: str = "negative"
-    mu_domain: str = "positive"
-
-
-MEMBERS = {
-    "Gamma": Member("-log(-theta)", "1/{k}", "-1/theta", "1/theta^2", "-1/mu", "mu^2"),
-    "inverse.gaussian": Member(
-        b="-sqrt(-2 theta)",
-        a="1/{k}",
-        mean="(-2 theta)^(-1/2)",
-        curvature="(-2 theta)^(-3/2)",
-        theta="-1/(2 mu^2)",
-        V="mu^3",
-    ),
-    "negative.binomial": Member(
-        b="-{k} log(1 - e^theta)",
-        a="1",
-        mean="({k} e^theta)/(1 - e^theta)",
-        curvature="({k} e^theta)/(1 - e^theta)^2",
-        theta="log(mu/(mu + {k}))",
-        V="mu + mu^2/{k}",
-    ),
-    "binomial": Member(
-        b="log(1 + e^theta)",
-        a="1/{k}",
-        mean="e^theta/(1 + e^theta)",
-        curvature="e^theta/(1 + e^theta)^2",
-        theta="log(mu/(1 - mu))",
-        V="mu (1 - mu)",
-        theta_domain="real",
-        mu_domain="unit",
-    ),
+# The canonical link as R has it, and its inverse, where that drops a constant from theta.
+TIDIED = {
+    "Gamma": ("1/mu", "1/eta"),
+    "exponential": ("1/mu", "1/eta"),
+    "inverse.gaussian": ("1/mu^2", "1/sqrt(eta)"),
 }
 
 
-def draw_member(seed: int) -> Numbers:
-    rng = np.random.default_rng(seed)
-    return {"family": str(rng.choice(list(MEMBERS))), "k": int(rng.integers(2, 13))}
+def propose_member(rng: Rng) -> Numbers:
+    # The normal is left out: its derivatives are no exercise.
+    families = [family for family in MEMBERS if family != "gaussian"]
+    return {"family": pick(rng, families), "k": int(rng.integers(2, 13))}
 
 
 def pose_moments(numbers: Numbers) -> Question:
-    member = Member(*(text.format(k=numbers["k"]) for text in MEMBERS[numbers["family"]]))
+    family, k = numbers["family"], numbers["k"]
+    member = member_of(family, k)
     in_theta, in_mu = {"theta": member.theta_domain}, {"mu": member.mu_domain}
     scaled = member.a != "1"
-    variance = f"({member.V})/{numbers['k']}" if scaled else member.V
+    variance = f"({member.V})/{k}" if scaled else member.V
+    V_slips = {"V_in_theta": member.curvature}
+    if scaled:
+        V_slips["a_inside"] = variance
+    else:
+        V_slips["poisson_variance"] = "mu"
+    theta_routes = [
+        after("mean", minus(member.mean), in_theta, member.theta.replace("mu", "(-mu)"))
+    ]
     parts = [
-        FormulaPart("mean", 1, member.mean, in_theta, slips={"lost_sign": f"-({member.mean})"}),
-        FormulaPart("theta", 1, member.theta, in_mu, slips={"lost_sign": f"-({member.theta})"}),
-        FormulaPart("V", 2, member.V, in_mu, slips={"a_inside": variance} if scaled else {}),
-        FormulaPart("variance", 1, variance, in_mu, slips={"no_a": member.V} if scaled else {}),
+        FormulaPart(
+            "mean",
+            1,
+            member.mean,
+            in_theta,
+            slips={"lost_sign": minus(member.mean), "differentiated_in_mu": member.slope_in_mu},
+        ),
+        FormulaPart(
+            "theta",
+            1,
+            member.theta,
+            in_mu,
+            routes=theta_routes,
+            slips={"lost_sign": minus(member.theta)},
+        ),
+        FormulaPart(
+            "V",
+            2,
+            member.V,
+            in_mu,
+            routes=[lambda own: member.curvature.replace("theta", own["theta"])],
+            slips=V_slips,
+        ),
+        FormulaPart(
+            "variance",
+            1,
+            variance,
+            in_mu,
+            routes=[lambda own: f"({member.a}) * {own['V']}"],
+            slips={"no_a": member.V, "divided_by_a": f"{k} ({member.V})"} if scaled else {},
+        ),
     ]
     formulas = {part.id: part.answer for part in parts}
-    formulas |= {"b": member.b, "a": member.a, "curvature": member.curvature}
-    tex = {name: formula_tex(typed, in_theta | in_mu) for name, typed in formulas.items()}
-    return Question(parts, numbers | tex)
+    return Question(
+        parts, numbers | as_tex(**formulas, b=member.b, a=member.a, curvature=member.curvature)
+    )
 
 
-GENERATORS = {"moments-from-b": Generator(draw_member, pose_moments)}
+def propose_link(rng: Rng) -> Numbers:
+    family = pick(rng, list(CONTEXTS))
+    return {
+        "family": family,
+        "context": pick(rng, CONTEXTS[family]),
+        "ranges": shuffled(rng, ["every_eta", "one_sign", "unit_interval"]),
+    }
+
+
+def pose_link(numbers: Numbers) -> Question:
+    family = numbers["family"]
+    member = member_of(family)
+    in_mu, in_eta = {"mu": member.mu_domain}, {"eta": member.theta_domain}
+    inverse = member.mean.replace("theta", "eta")
+    tidied = TIDIED.get(family)
+    link_slips = {} if family == "poisson" else {"log_not_canonical": "log(mu)"}
+    inverse_slips = {}
+    if family in ("poisson", "binomial"):
+        link_slips["inverse_for_link"] = member.mean.replace("theta", "mu")
+    if family == "binomial":
+        inverse_slips = {"odds_for_probability": "e^eta", "other_outcome": "1/(1 + e^eta)"}
+    elif family == "poisson":
+        inverse_slips = {"link_for_inverse": "log(eta)"}
+    elif family in ("Gamma", "exponential"):
+        inverse_slips = {"lost_sign": "1/eta"}
+    routes = [after("link", "log(mu)", {"mu": "unit"}, "e^eta")]
+    if tidied:
+        routes.append(after("link", tidied[0], in_mu, tidied[1]))
+    valid = "one_sign" if tidied else "every_eta"
+    parts = [
+        FormulaPart(
+            "link",
+            1,
+            member.theta,
+            in_mu,
+            also_right=[tidied[0], minus(tidied[0]), minus(member.theta)] if tidied else (),
+            slips=link_slips,
+        ),
+        FormulaPart("inverse", 1, inverse, in_eta, routes=routes, slips=inverse_slips),
+        ChoicePart(
+            "valid",
+            1,
+            valid,
+            numbers["ranges"],
+            slips={"range_of_mean": "unit_interval"}
+            | ({"link_keeps_range": "every_eta"} if tidied else {}),
+        ),
+        ExplainPart("suits", 1, ["range"]),
+    ]
+    formulas = as_tex(link=member.theta, inverse=inverse, kernel=member.kernel)
+    return Question(parts, numbers | formulas | as_tex(tidied=(tidied or [member.theta])[0]))
+
+
+GENERATORS = {
+    "moments-from-b": drawn(propose_member, pose_moments),
+    "canonical-link": drawn(propose_link, pose_link),
+}

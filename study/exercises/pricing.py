@@ -1,130 +1,355 @@
 """The models of a pricing office: frequency, severity, the pure premium and lapses."""
 
+from math import exp, log, sqrt
+
 import numpy as np
 
 import glm
-from study.exercises.model import Generator, Numbers, Question
+from study.exercises.drawing import Rng, drawn, pick, shuffled
+from study.exercises.model import Dataset, Numbers, Question
+from study.exercises.predicting import coefficients, probability_slips, sigmoid
+from study.marking.parts import ChoicePart, ExplainPart, ModelPart, NumberPart, TablePart
 
-GROUPS = ["Older", "Older", "Young", "Young"]
+# For each context: the factor's name, its levels with the base first, and the base rate's range.
+GROUPS = {
+    "motor": ("Age", ("Older", "Young"), (0.05, 0.09)),
+    "home": ("Site", ("Inland", "Coastal"), (0.05, 0.08)),
+    "health": ("Smoker", ("No", "Yes"), (0.12, 0.22)),
+}
+# The difference of two logarithms, each rounded to four figures, can be this far out.
+CONTRAST_TOLERANCE = 0.001
+LOG_CLAIM_SIZES = {"motor": (7200, 8000), "home": (6800, 7700), "health": (6500, 7400)}
+# In thousandths, for frequency and then severity: the intercept, the second level of one factor,
+# and the first and third levels of the other.
+TARIFFS = {
+    "motor": (
+        [(-3100, -2400), (300, 650), (350, 750), (-300, -120)],
+        [(7300, 8000), (-180, -40), (80, 250), (20, 90)],
+    ),
+    "home": (
+        [(-3200, -2600), (250, 550), (-450, -200), (150, 400)],
+        [(7200, 7900), (80, 260), (-300, -100), (150, 400)],
+    ),
+    "health": (
+        [(-1900, -1300), (200, 450), (-600, -300), (450, 800)],
+        [(6900, 7600), (50, 180), (-280, -90), (150, 400)],
+    ),
+}
+# In hundredths: the intercept, the slope and the dummy; then the range of the variable.
+LOGISTIC = {
+    "lapse": ([(-220, -140), (4, 9), (45, 95)], (5, 13)),
+    "mortality": ([(-290, -240), (9, 14), (45, 85)], (4, 13)),
+    "health": ([(-260, -190), (5, 10), (55, 110)], (4, 12)),
+    "motor": ([(-240, -180), (8, 16), (50, 100)], (3, 10)),
+}
 
 
-def draw_two_years(seed: int) -> Numbers:
-    """Claims N and exposures E of two years, for each of the groups."""
-    if seed == 0:
-        return {"N": [18, 48, 16, 44], "E": [200, 800, 100, 400]}
-    rng = np.random.default_rng(seed)
-    while True:
-        E = rng.choice([200, 250], 4) * [1, 4, 1, 2]
-        N = rng.poisson(E * rng.uniform(0.05, 0.09) * np.repeat([1, rng.uniform(1.5, 2.2)], 2))
-        numbers = {"N": N.tolist(), "E": E.tolist()}
-        right, unweighted = _group_rates(numbers, "E"), _group_rates(numbers, None)
-        weights_matter = (abs(unweighted / right - 1) > 0.04).all()
-        if N.min() >= 10 and weights_matter and right[1] > 1.2 * right[0]:
-            return numbers
+def propose_two_years(rng: Rng) -> Numbers | None:
+    """Claims N and exposures E of two years, for the base group and then the other."""
+    context = pick(rng, list(GROUPS))
+    E = rng.choice([200, 250], 4) * [1, 4, 1, 2]
+    rates = rng.uniform(*GROUPS[context][2]) * np.repeat([1, rng.uniform(1.5, 2.2)], 2)
+    N = rng.poisson(E * rates)
+    right = N.reshape(2, 2).sum(axis=1) / E.reshape(2, 2).sum(axis=1)
+    unweighted = (N / E).reshape(2, 2).mean(axis=1)
+    weights_matter = (abs(unweighted / right - 1) > 0.04).all()
+    if N.min() < 10 or not weights_matter or right[1] < 1.2 * right[0]:
+        return None
+    return {
+        "context": context,
+        "family": "poisson",
+        "N": N.tolist(),
+        "E": E.tolist(),
+        "ways": shuffled(rng, ["by_exposure", "by_claims", "by_nothing", "both"]),
+    }
 
 
 def pose_offset_or_weights(numbers: Numbers) -> Question:
+    factor, levels, _ = GROUPS[numbers["context"]]
     N, E = np.array(numbers["N"]), np.array(numbers["E"])
-    counts = glm.fit("N ~ Age + offset(log(E))", {"Age": GROUPS, **numbers}, family="poisson")
-    values = {
-        "Y": N / E,
-        "with_offset": (counts.fitted / E)[::2],
-        "with_weights": _group_rates(numbers, "E"),
-        "unweighted": _group_rates(numbers, None),
-        "beta": counts.coefficients,
-        "relativity": counts.relativities().value[1],
+    data = Dataset(
+        {factor: np.repeat(levels, 2).tolist(), "N": numbers["N"], "E": numbers["E"]},
+        f"N ~ {factor} + offset(log(E))",
+        "poisson",
+        base_levels={factor: levels[0]},
+    )
+    base_first = {**data.columns, factor: ["a", "a", "b", "b"]}
+    model = glm.fit(data.formula, base_first, family=data.family)
+    rates, beta = (model.fitted / E)[::2], model.coefficients
+    totals, unweighted = N.reshape(2, 2).sum(axis=1), (N / E).reshape(2, 2).mean(axis=1)
+    parts = [
+        ModelPart(
+            "formula",
+            2,
+            data.formula,
+            {"N": "number", "E": "number", factor: list(levels)},
+            slips={
+                "no_offset": f"N ~ {factor}",
+                "offset_not_logged": f"N ~ {factor} + offset(E)",
+                "offset_estimated": f"N ~ {factor} + log(E)",
+            },
+        ),
+        *(
+            NumberPart(name, 1, rate, slips={"plain_average": plain, "upside_down": 1 / rate})
+            for name, rate, plain in zip(("rate_0", "rate_1"), rates, unweighted, strict=True)
+        ),
+        NumberPart(
+            "beta_0",
+            1,
+            beta[0],
+            routes=[lambda own: log(own["rate_0"])],
+            slips={"no_offset": log(totals[0] / 2), "base_ten": beta[0] / log(10)},
+        ),
+        NumberPart(
+            "beta_1",
+            1,
+            beta[1],
+            routes=[
+                lambda own: log(own["rate_1"] / own["rate_0"]),
+                lambda own: log(own["rate_1"]) - own["beta_0"],
+            ],
+            slips={
+                "no_offset": log(totals[1] / totals[0]),
+                "not_a_contrast": log(rates[1]),
+                "base_ten": beta[1] / log(10),
+            },
+            tolerance=CONTRAST_TOLERANCE,
+        ),
+        ChoicePart(
+            "weights",
+            1,
+            "by_exposure",
+            numbers["ways"],
+            slips={
+                "weights_forgotten": "by_nothing",
+                "weighted_by_claims": "by_claims",
+                "exposure_twice": "both",
+            },
+        ),
+        ExplainPart("why", 1, ["proportional"]),
+    ]
+    values = {"factor": factor, "Y": N / E, "rates": rates, "unweighted": unweighted, "beta": beta}
+    return Question(parts, numbers | values, dataset=data)
+
+
+def propose_claim_sizes(rng: Rng) -> Numbers:
+    """`spread` is the dispersion phi, or the shape alpha, as `given` says."""
+    context, given = pick(rng, list(LOG_CLAIM_SIZES)), pick(rng, ("phi", "alpha"))
+    return {
+        "context": context,
+        "family": "Gamma",
+        "beta": coefficients(rng, [LOG_CLAIM_SIZES[context], (200, 600)]),
+        "given": given,
+        "spread": int(rng.integers(30, 85)) / 100 if given == "phi" else pick(rng, (1.5, 2, 3, 4)),
+        "claims": pick(rng, (10, 16, 20, 25, 40, 50)),
     }
-    return Question([], numbers | values)
-
-
-def _group_rates(numbers: Numbers, weights: str | None) -> np.ndarray:
-    """Each group's fitted rate, when the response is the observed rate."""
-    data = {"Age": GROUPS, "Y": np.divide(numbers["N"], numbers["E"]), **numbers}
-    return glm.fit("Y ~ Age", data, family="quasipoisson", weights=weights).fitted[::2]
-
-
-def draw_claim_sizes(seed: int) -> Numbers:
-    """The coefficients for a small and a large car, phi, and the claims in one average."""
-    if seed == 0:
-        return {"beta": [7.6, 0.405], "phi": 0.64, "claims": 25}
-    rng = np.random.default_rng(seed)
-    beta = rng.integers([7200, 200], [8000, 600]) / 1000
-    phi, claims = rng.choice([0.36, 0.49, 0.64, 0.81]), rng.choice([16, 25, 36, 64, 100])
-    return {"beta": beta.tolist(), "phi": float(phi), "claims": int(claims)}
 
 
 def pose_severity_spread(numbers: Numbers) -> Question:
-    gamma = glm.family("Gamma")
+    gamma, claims = glm.family("Gamma"), numbers["claims"]
+    phi = numbers["spread"] if numbers["given"] == "phi" else 1 / numbers["spread"]
     eta = np.cumsum(numbers["beta"])
-    mu = np.round(gamma.link("log").inverse(eta))
-    sd = np.sqrt(gamma.a(numbers["phi"]) * gamma.V(mu))
-    sd_of_average = np.sqrt(gamma.a(numbers["phi"], numbers["claims"]) * gamma.V(mu[1]))
-    values = {"eta": eta, "mu": mu, "sd": sd, "cv": sd[0] / mu[0], "sd_of_average": sd_of_average}
-    return Question([], numbers | values)
+    mu = gamma.link("log").inverse(eta)
+    sd = np.sqrt(gamma.a(phi) * gamma.V(mu))
+    sd_of_average = np.sqrt(gamma.a(phi, claims) * gamma.V(mu))[1]
+    cv = sqrt(phi)
+    parts = [
+        NumberPart("mean_0", 1, mu[0], slips={"predictor_for_mean": eta[0]}),
+        NumberPart(
+            "mean_1",
+            1,
+            mu[1],
+            routes=[lambda own: own["mean_0"] * exp(numbers["beta"][1])],
+            slips={"predictor_for_mean": eta[1], "intercept_omitted": exp(numbers["beta"][1])},
+        ),
+        NumberPart("cv", 1, cv, slips={"not_rooted": phi, "shape_for_dispersion": 1 / cv}),
+        NumberPart(
+            "sd",
+            1,
+            sd[1],
+            routes=[lambda own: own["cv"] * own["mean_1"], lambda own: cv * own["mean_1"]],
+            slips={"not_rooted": sd[1] ** 2, "variance_as_poisson": sqrt(phi * mu[1])},
+        ),
+        NumberPart(
+            "sd_of_average",
+            2,
+            sd_of_average,
+            routes=[lambda own: own["sd"] / sqrt(claims)],
+            slips={
+                "weight_left_out": sd[1],
+                "weight_not_rooted": sd[1] / claims,
+                "total_for_average": sd[1] * sqrt(claims),
+            },
+        ),
+        ExplainPart("why_log", 2, ["positive", "multiplies"]),
+    ]
+    values = {"eta": eta, "mu": mu, "sd": sd, "cv": cv, "sd_of_average": sd_of_average}
+    return Question(parts, numbers | values)
 
 
-def draw_tariff(seed: int) -> Numbers:
-    """Each model's coefficients: the intercept, urban, young and senior."""
-    if seed == 0:
-        return {
-            "frequency": [-2.996, 0.588, 0.47, -0.223],
-            "severity": [7.601, -0.105, 0.182, 0.049],
-        }
-    rng = np.random.default_rng(seed)
-    frequency = rng.integers([-3100, 300, 350, -300], [-2400, 650, 750, -120]) / 1000
-    severity = rng.integers([7300, -180, 80, 20], [8000, -40, 250, 90]) / 1000
-    return {"frequency": frequency.tolist(), "severity": severity.tolist()}
+def propose_tariff(rng: Rng) -> Numbers:
+    """`row` is the first or the last of the three levels: that of the risk priced in full."""
+    context = pick(rng, list(TARIFFS))
+    frequency, severity = (coefficients(rng, ranges) for ranges in TARIFFS[context])
+    row = pick(rng, (0, 2))
+    return {"context": context, "frequency": frequency, "severity": severity, "row": row}
 
 
 def pose_tariff(numbers: Numbers) -> Question:
     mean_of = glm.LINKS["log"].inverse
-    coefficients = np.array([numbers["frequency"], numbers["severity"]])
-    total = coefficients.sum(axis=0)
-    # A tariff is published rounded, and its premiums are worked from what is published.
-    base = np.round(mean_of(total[0]), 2)
-    urban, young, senior = np.round(mean_of(total[1:]), 4)
-    eta = coefficients @ [1, 1, 1, 0]
+    both, row = np.array([numbers["frequency"], numbers["severity"]]), numbers["row"]
+    total = both.sum(axis=0)
+    base, *relativities = mean_of(total)
+    premiums = base * np.outer([relativities[1], 1, relativities[2]], [1, relativities[0]])
+    eta = both @ [1, 1, row == 0, row == 2]
     rate, size = mean_of(eta)
+    names = ("column", "first", "last")
+
+    def relativity(term: int) -> NumberPart:
+        slips = {
+            "link_scale": total[term],
+            "frequency_alone": exp(both[0, term]),
+            "relativities_added": mean_of(both[:, term]).sum(),
+        }
+        return NumberPart(names[term - 1], 1, relativities[term - 1], slips=slips)
+
+    def cell(at: int, column: int) -> NumberPart:
+        applied = [*["first"] * (at == 0), *["last"] * (at == 2), *["column"] * column]
+        loadings = [relativities[names.index(name)] - 1 for name in applied]
+        return NumberPart(
+            f"cell_{at}{column}",
+            1,
+            premiums[at, column],
+            routes=[lambda own: own["base"] * float(np.prod([own[name] for name in applied]))],
+            slips={"loadings_added": base * (1 + sum(loadings))} if len(applied) > 1 else {},
+        )
+
+    blanks = [(at, column) for at in range(3) for column in range(2)]
+    parts = [
+        NumberPart("rate", 1, rate, slips={"predictor_for_mean": eta[0]}),
+        NumberPart("size", 1, size, slips={"predictor_for_mean": eta[1]}),
+        NumberPart(
+            "premium",
+            1,
+            rate * size,
+            routes=[lambda own: own["rate"] * own["size"]],
+            slips={"predictor_for_mean": eta.sum()},
+        ),
+        ExplainPart("assumed", 1, ["independent"]),
+        NumberPart("base", 1, base, slips={"predictor_for_mean": total[0]}),
+        TablePart("relativities", 3, [relativity(term) for term in (1, 2, 3)]),
+        TablePart("tariff", 4, [cell(*at) for at in blanks if at not in ((1, 0), (row, 1))]),
+    ]
     values = {
         "total": total,
         "base": base,
-        "urban": urban,
-        "young": young,
-        "senior": senior,
-        "premiums": base * np.outer([young, 1, senior], [1, urban]),
+        "relativities": relativities,
+        "premiums": premiums,
         "eta": eta,
-        "rate": np.round(rate, 5),
-        "size": np.round(size, 1),
+        "rate": rate,
+        "size": size,
     }
-    return Question([], numbers | values)
+    return Question(parts, numbers | values)
 
 
-def draw_lapses(seed: int) -> Numbers:
-    """The coefficients of rise + monthly, and the rise in premium in percentage points."""
-    if seed == 0:
-        return {"beta": [-1.9, 0.06, 0.7], "rise": 10}
-    rng = np.random.default_rng(seed)
-    beta = rng.integers([-220, 4, 45], [-140, 9, 95]) / 100
-    return {"beta": beta.tolist(), "rise": int(rng.integers(5, 13))}
-
-
-def pose_lapse_odds(numbers: Numbers) -> Question:
-    beta, rise = np.array(numbers["beta"]), numbers["rise"]
-    eta = np.array([[1, rise, 0], [1, rise, 1]]) @ beta
-    mu = np.round(glm.family("binomial").link().inverse(eta), 4)
-    values = {
-        "eta": eta,
-        "mu": mu,
-        "odds_ratio": np.exp(beta[2]),
-        "rise_odds_ratio": np.exp(rise * beta[1]),
-        "probability_ratio": mu[1] / mu[0],
+def propose_odds(rng: Rng) -> Numbers:
+    context = pick(rng, list(LOGISTIC))
+    ranges, values = LOGISTIC[context]
+    return {
+        "context": context,
+        "family": "binomial",
+        "beta": coefficients(rng, ranges, per=100),
+        "x": int(rng.integers(*values)),
+        "constants": shuffled(rng, ["odds", "probabilities", "difference"]),
     }
-    return Question([], numbers | values)
+
+
+def pose_odds(numbers: Numbers) -> Question:
+    (intercept, slope, dummy), x = numbers["beta"], numbers["x"]
+    eta = [intercept + slope * x, intercept + slope * x + dummy]
+    mu = [sigmoid(each) for each in eta]
+    parts = [
+        NumberPart(
+            "odds_ratio", 1, exp(dummy), slips={"link_scale": dummy, "wrong_base": exp(-dummy)}
+        ),
+        NumberPart(
+            "x_odds_ratio",
+            1,
+            exp(x * slope),
+            slips={
+                "units_multiplied": x * exp(slope),
+                "link_scale": x * slope,
+                "one_unit": exp(slope),
+            },
+        ),
+        NumberPart(
+            "mu_0",
+            2,
+            mu[0],
+            routes=[lambda own: sigmoid(intercept + log(own["x_odds_ratio"]))],
+            slips=probability_slips(eta[0]) | {"intercept_omitted": sigmoid(slope * x)},
+        ),
+        NumberPart(
+            "mu_1",
+            2,
+            mu[1],
+            routes=[lambda own: sigmoid(log(own["odds_ratio"] * own["mu_0"] / (1 - own["mu_0"])))],
+            slips=probability_slips(eta[1]) | {"odds_ratio_as_probability": mu[0] * exp(dummy)},
+        ),
+        ChoicePart(
+            "constant",
+            1,
+            "odds",
+            numbers["constants"],
+            slips={"odds_ratio_as_probability": "probabilities", "effect_added": "difference"},
+        ),
+    ]
+    return Question(parts, numbers | {"eta": eta, "mu": mu})
 
 
 GENERATORS = {
-    "offset-or-weights": Generator(draw_two_years, pose_offset_or_weights),
-    "severity-spread": Generator(draw_claim_sizes, pose_severity_spread),
-    "pure-premium-tariff": Generator(draw_tariff, pose_tariff),
-    "lapse-odds": Generator(draw_lapses, pose_lapse_odds),
+    "offset-or-weights": drawn(
+        propose_two_years,
+        pose_offset_or_weights,
+        first={
+            "context": "motor",
+            "family": "poisson",
+            "N": [18, 48, 16, 44],
+            "E": [200, 800, 100, 400],
+            "ways": ["by_nothing", "by_claims", "by_exposure", "both"],
+        },
+    ),
+    "severity-spread": drawn(
+        propose_claim_sizes,
+        pose_severity_spread,
+        first={
+            "context": "motor",
+            "family": "Gamma",
+            "beta": [7.6, 0.405],
+            "given": "phi",
+            "spread": 0.64,
+            "claims": 25,
+        },
+    ),
+    "pure-premium-tariff": drawn(
+        propose_tariff,
+        pose_tariff,
+        first={
+            "context": "motor",
+            "frequency": [-2.996, 0.588, 0.47, -0.223],
+            "severity": [7.601, -0.105, 0.182, 0.049],
+            "row": 0,
+        },
+    ),
+    "lapse-odds": drawn(
+        propose_odds,
+        pose_odds,
+        first={
+            "context": "lapse",
+            "family": "binomial",
+            "beta": [-1.9, 0.06, 0.7],
+            "x": 10,
+            "constants": ["probabilities", "odds", "difference"],
+        },
+    ),
 }

@@ -1,51 +1,57 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import optimize, stats
+from scipy import stats
 
+import glm
 from study.exercises import GENERATORS
+from study.exercises.drawing import number_parts
 
-SEEDS = range(12)
-
-
-def values_of(name, seed):
-    generator = GENERATORS[name]
-    return generator.pose(generator.draw(seed)).values
+each_seed = pytest.mark.parametrize("seed", range(12))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_lapses_follow_the_logistic_distribution_function(seed):
-    values = values_of("sigmoid-lapse", seed)
-    curve = stats.logistic(loc=values["boundary"], scale=1 / values["beta"][1])
-    assert values["mu"] == approx(curve.cdf(values["x"]))
-    odds = values["mu"] / (1 - values["mu"])
-    assert values["odds_ratio"] == approx(odds[1] / odds[0])
+def posed(exercise, seed):
+    """The question's values, and the answer to each of its numbers."""
+    generator = GENERATORS[exercise]
+    question = generator.pose(generator.draw(seed))
+    return question.values, {part.id: part.answer for part in number_parts(question.parts)}
 
 
-def test_logits_are_taken_against_the_first_class():
-    values = values_of("logits-and-softmax", 0)
-    assert values["shares"] == approx([0.2, 0.3, 0.5])
-    assert values["logits"] == approx([0.405, 0.916])
+@each_seed
+def test_probabilities_follow_the_logistic_distribution_function(seed):
+    v, answers = posed("sigmoid-lapse", seed)
+    curve = stats.logistic(loc=-v["beta"][0] / v["beta"][1], scale=1 / v["beta"][1])
+    mu = curve.cdf(v["x"])
+    odds = mu / (1 - mu)
+    expected = [*mu, odds[1] / odds[0], curve.pdf(v["x"][0]), curve.ppf(v["threshold"])]
+    assert list(answers.values()) == approx(expected)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+def test_logits_are_taken_against_the_reference_class():
+    _, answers = posed("logits-and-softmax", 0)
+    assert [answers["first"], answers["second"]] == approx([0.405, 0.916], abs=5e-4)
+
+
+@each_seed
 def test_a_shift_in_the_logits_reweights_the_counts(seed):
-    values = values_of("logits-and-softmax", seed)
-    weighted = values["counts"] * np.exp([0, *values["shift"]])
-    assert values["probabilities"] == approx(weighted / weighted.sum(), abs=3e-4)
+    v, answers = posed("logits-and-softmax", seed)
+    counts = np.array(v["counts"])
+    logits = np.log(np.delete(counts, v["reference"]) / counts[v["reference"]])
+    weighted = counts * np.exp(np.insert(v["shift"], v["reference"], 0))
+    assert list(answers.values())[:5] == approx([*logits, *weighted / weighted.sum()])
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_curvature_matches_the_bernoulli_loss(seed):
-    values = values_of("logistic-curvature", seed)
-    x, y = np.array(values["x"]), np.array(values["y"])
-
-    def loss(beta):
-        return -stats.bernoulli.logpmf(y, stats.logistic.cdf(beta[0] + beta[1] * x)).sum()
-
-    best = optimize.minimize(loss, values["step"])
-    assert values["gradient"] == approx(optimize.approx_fprime([0, 0], loss), abs=1e-5)
-    assert values["hessian"] == approx(np.array([[6, x.sum()], [x.sum(), x @ x]]) / 4)
-    assert values["step"] == approx(np.polyfit(x, 4 * y - 2, 1)[::-1])
-    assert values["beta"] == approx(best.x, abs=1e-3)
-    assert values["losses"] == approx([6 * np.log(2), loss(values["step"]), best.fun])
+@each_seed
+def test_each_mean_goes_back_through_the_engine_to_its_predictor(seed):
+    v, answers = posed("link-table", seed)
+    links = {
+        "gamma": glm.family("Gamma").theta,
+        "gamma_in_r": glm.family("Gamma").link().g,
+        "inverse_gaussian": glm.family("inverse.gaussian").theta,
+        "inverse_gaussian_in_r": glm.family("inverse.gaussian").link().g,
+        "binomial": lambda mu: glm.family("binomial").theta(mu / v["n"]),
+        "bernoulli": glm.family("binomial").theta,
+        "poisson": glm.family("poisson").theta,
+    }
+    means = zip(v["rows"], answers.values(), strict=True)
+    assert [links[row](np.float64(mean)) for row, mean in means] == approx(v["etas"])

@@ -1,63 +1,93 @@
-from math import exp
+from itertools import chain, product
 
+import numpy as np
 import pytest
-from scipy import stats
 
-from study.exercises.predictors import GENERATORS
+import glm
+from study.exercises import GENERATORS
+from study.exercises.predictors import MODELS, TO_COUNT, WRITTEN_OUT
+from study.exercises.specifying import RESPONSES
+from study.marking.answers import mark_parts
 
-each_seed = pytest.mark.parametrize("seed", range(5))
+LEVELS = {"A": 3, "B": 4, "C": 2}
 
 
-def values(example, seed):
-    generator = GENERATORS[example]
-    return generator.pose(generator.draw(seed)).values
+def marked(exercise, changes, **answers):
+    generator = GENERATORS[exercise]
+    return mark_parts(generator.pose(generator.draw(0) | changes).parts, answers)
 
 
 def test_printed_counts_are_the_columns_of_model_matrix_in_r():
-    assert list(values("parameter-count", 0)["p"].values()) == [6, 12, 9, 5, 16, 24]
+    generator = GENERATORS["parameter-count"]
+    assert list(generator.pose(generator.draw(0)).values["p"].values()) == [6, 12, 9, 5, 16, 24]
 
 
-@each_seed
-def test_counts_follow_the_closed_forms(seed):
-    v = values("parameter-count", seed)
-    a, b, c = v["A"], v["B"], v["C"]
-    assert v["p"] == {
-        "A + B": a + b - 1,
-        "A*B": a * b,
-        "A*x + B": 2 * a + b - 1,
-        "A + x + I(x^2)": a + 2,
-        "A*B + B*C": a * b + b * c - b,
-        "A*B*C": a * b * c,
-    }
-    assert {formula: sum(terms) for formula, terms in v["terms"].items()} == v["p"]
+@pytest.mark.parametrize("formula", [*chain(*TO_COUNT)])
+def test_each_count_is_the_rank_of_a_fitted_design(formula):
+    rows = list(product(*(list("abcd"[:k]) for k in LEVELS.values()), (1, 2, 4), (1, 3)))
+    data = dict(zip("ABCxz", zip(*rows, strict=True), strict=True))
+    data["y"] = np.random.default_rng(0).normal(size=len(rows))
+    counted = GENERATORS["parameter-count"].pose(LEVELS | {"formulae": [formula]})
+    assert counted.values["p"][formula] == glm.fit(f"y ~ {formula}", data).rank
 
 
-@each_seed
-def test_terms_come_in_the_order_that_the_solution_names_them(seed):
-    v = values("parameter-count", seed)
-    a, b, c = v["A"] - 1, v["B"] - 1, v["C"] - 1
-    assert v["terms"]["A*x + B"] == [1, a, 1, b, a]
-    assert v["terms"]["A*B + B*C"] == [1, a, b, c, a * b, b * c]
-    assert v["terms"]["A*B*C"] == [1, a, b, c, a * b, a * c, b * c, a * b * c]
+@pytest.mark.parametrize(
+    ("cell", "typed", "slip"),
+    [
+        ("p_1", "7", "no_base_level"),
+        ("p_1", "3", "one_per_factor"),
+        ("p_2", "6", "interaction_alone"),
+        ("p_2", "19", "no_base_level"),
+        ("p_5", "19", "term_counted_twice"),
+    ],
+)
+def test_the_usual_miscounts_are_named(cell, typed, slip):
+    assert marked("parameter-count", {}, **{cell: typed})["counts"].slip == slip
 
 
-@each_seed
-def test_urban_driver_is_on_the_urban_line(seed):
-    v = values("interaction-mean", seed)
-    intercept, slope, urban, extra_slope = v["beta"]
-    rural_rate = exp(intercept + slope * v["age"])
-    urban_rate = exp(intercept + urban + (slope + extra_slope) * v["age"])
-    assert v["rate"] == pytest.approx(urban_rate, abs=5e-5)
-    assert v["relativity"] == pytest.approx(urban_rate / rural_rate)
-    assert v["no_claim"] == pytest.approx(stats.poisson.pmf(0, v["rate"] * v["months"] / 12))
-    assert extra_slope < 0 < v["urban_effect"]
+@pytest.mark.parametrize(
+    ("model", "typed"),
+    [
+        ("own_lines", "x + A + A.x"),
+        ("cells", "y ~ A:B"),
+        ("quadratic", "y ~ poly(x, 2) + A"),
+        ("lines_shifted", "B + x*A"),
+    ],
+)
+def test_a_model_is_right_however_it_is_spelt(model, typed):
+    found = marked("write-the-predictor", {"described": model}, described=typed)
+    assert found["described"].verdict == "right"
 
 
-@each_seed
-def test_dispute_lengthens_settlement_until_the_link_breaks(seed):
-    v = values("inverse-link-mean", seed)
-    intercept, slope, disputed = v["beta"]
-    rate = intercept + slope * v["size"]
-    assert v["mu"] == pytest.approx([1 / rate, 1 / (rate + disputed)])
-    assert 0 < v["mu"][0] < v["mu"][1]
-    assert intercept + disputed + slope * v["breaking_size"] == pytest.approx(0)
+@pytest.mark.parametrize("model", MODELS)
+def test_each_wrong_model_is_named(model):
+    for slip, typed in MODELS[model].slips.items():
+        found = marked("write-the-predictor", {"described": model}, described=typed)
+        assert found["described"].slip == slip
+
+
+@pytest.mark.parametrize("formula", WRITTEN_OUT)
+def test_a_predictor_has_the_terms_of_its_formula(formula):
+    terms = glm.parse_formula(f"y ~ {formula}").labels
+    slopes = {"A:x": "beta_i", "B:x": "beta_j", "x": "beta"}
+    slope = next((symbol for term, symbol in slopes.items() if term in terms), "")
+    assert WRITTEN_OUT[formula] == (slope, "A:B" in terms)
+
+
+def test_a_coded_factor_must_be_declared():
+    numbers = {"variables": ["age"], "worded": ["fuel"], "coded": "region", "k": 5}
+    numbers["order"] = ["age", "fuel", "region"]
+    right = marked("variable-or-factor", numbers, formula="y ~ as.factor(region) + fuel + age")
+    wrong = marked("variable-or-factor", numbers, formula="y ~ region + factor(fuel) + age")
+    assert (right["formula"].verdict, wrong["formula"].slip) == ("right", "code_as_number")
+
+
+def test_every_response_is_drawn_with_a_link_that_its_family_allows():
+    drawn = [GENERATORS["choose-family-and-link"].draw(seed) for seed in range(100)]
+    assert {numbers["response"] for numbers in drawn} == set(RESPONSES)
+    for numbers in drawn:
+        canonical = glm.family(numbers["family"]).link().name
+        assert numbers["link"] == canonical or (numbers["family"], numbers["link"]) == (
+            "Gamma",
+            "log",
+        )

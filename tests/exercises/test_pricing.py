@@ -2,66 +2,78 @@ from math import exp, log
 
 import numpy as np
 import pytest
+from pytest import approx
 from scipy import stats
 
-from study.exercises.pricing import GENERATORS
+import glm
+from study.exercises import GENERATORS
+from study.exercises.drawing import number_parts
+from study.marking.answers import mark_parts
 
-each_seed = pytest.mark.parametrize("seed", range(5))
+each_seed = pytest.mark.parametrize("seed", range(12))
 
 
-def values(example, seed):
-    generator = GENERATORS[example]
-    return generator.pose(generator.draw(seed)).values
+def posed(exercise, seed):
+    """The question's values, and the answer to each of its numbers."""
+    generator = GENERATORS[exercise]
+    question = generator.pose(generator.draw(seed))
+    return question.values, {part.id: part.answer for part in number_parts(question.parts)}
 
 
 @each_seed
 def test_offset_and_weights_both_give_total_claims_over_total_exposure(seed):
-    v = values("offset-or-weights", seed)
+    v, answers = posed("offset-or-weights", seed)
     N, E = np.reshape(v["N"], (2, 2)), np.reshape(v["E"], (2, 2))
-    older, young = rates = N.sum(axis=1) / E.sum(axis=1)
-    assert v["with_offset"] == pytest.approx(rates)
-    assert v["with_weights"] == pytest.approx(rates)
-    assert v["unweighted"] == pytest.approx((N / E).mean(axis=1))
-    assert v["unweighted"] != pytest.approx(rates, rel=0.03)
-    assert v["beta"] == pytest.approx([log(older), log(young / older)])
-    assert v["relativity"] == pytest.approx(young / older)
+    base, other = rates = N.sum(axis=1) / E.sum(axis=1)
+    assert list(answers.values()) == approx([base, other, log(base), log(other / base)])
+    data = {"group": list("aabb"), "Y": v["Y"], "E": v["E"]}
+    weighted = glm.fit("Y ~ group", data, family="quasipoisson", weights="E")
+    assert weighted.fitted[::2] == approx(rates)
+    assert v["unweighted"] == approx(glm.fit("Y ~ group", data, family="quasipoisson").fitted[::2])
+    assert v["unweighted"] != approx(rates, rel=0.03)
 
 
 @each_seed
 def test_claim_sizes_have_the_spread_of_a_gamma(seed):
-    v = values("severity-spread", seed)
-    intercept, large = v["beta"]
-    assert v["mu"] == pytest.approx([exp(intercept), exp(intercept + large)], abs=0.5)
-    shape, scale = 1 / v["phi"], v["mu"] * v["phi"]
-    assert v["sd"] == pytest.approx(stats.gamma.std(shape, scale=scale))
-    assert v["cv"] == pytest.approx(shape**-0.5)
-    total = stats.gamma(shape * v["claims"], scale=scale[1])
-    assert v["sd_of_average"] == pytest.approx(total.std() / v["claims"])
+    v, answers = posed("severity-spread", seed)
+    means = np.exp([v["beta"][0], sum(v["beta"])])
+    shape = v["spread"] if v["given"] == "alpha" else 1 / v["spread"]
+    one = stats.gamma(shape, scale=means[1] / shape)
+    total = stats.gamma(shape * v["claims"], scale=means[1] / shape)
+    expected = [*means, one.std() / one.mean(), one.std(), total.std() / v["claims"]]
+    assert list(answers.values()) == approx(expected)
 
 
 @each_seed
 def test_each_premium_is_frequency_times_severity(seed):
-    v = values("pure-premium-tariff", seed)
+    v, answers = posed("pure-premium-tariff", seed)
 
-    def means(intercept, urban, young, senior):
-        return np.exp(
-            [[intercept + age + area for area in (0, urban)] for age in (young, 0, senior)]
-        )
+    def means(intercept, column, first, last):
+        return np.exp(intercept + np.add.outer([first, 0, last], [0, column]))
 
     frequency, severity = means(*v["frequency"]), means(*v["severity"])
-    assert v["premiums"] == pytest.approx(frequency * severity, rel=2e-4)
-    assert [v["rate"], v["size"]] == pytest.approx([frequency[0, 1], severity[0, 1]], rel=1e-4)
-    assert v["severity"][1] < 0 < v["total"][1]
+    premiums, risk = frequency * severity, (v["row"], 1)
+    base = premiums[1, 0]
+    expected = {"rate": frequency[risk], "size": severity[risk], "premium": premiums[risk]}
+    expected |= {"base": base, "column": premiums[1, 1] / base}
+    expected |= {"first": premiums[0, 0] / base, "last": premiums[2, 0] / base}
+    blanks = set(np.ndindex(3, 2)) - {(1, 0), risk}
+    expected |= {f"cell_{row}{column}": premiums[row, column] for row, column in blanks}
+    assert answers == approx(expected)
+
+
+def test_a_tariff_follows_through_from_a_wrong_relativity():
+    generator = GENERATORS["pure-premium-tariff"]
+    typed = {"base": "99.98", "column": "1.800", "cell_11": "180.0"}
+    found = mark_parts(generator.pose(generator.draw(0)).parts, typed)
+    assert found["relativities"].slip == "frequency_alone"
+    assert found["tariff"].cells["cell_11"].verdict == "follows"
 
 
 @each_seed
 def test_odds_ratios_are_ratios_of_the_odds(seed):
-    v = values("lapse-odds", seed)
-    intercept, slope, monthly = v["beta"]
-    mu = stats.logistic.cdf(intercept + slope * v["rise"] + np.array([0, monthly]))
+    v, answers = posed("lapse-odds", seed)
+    intercept, slope, dummy = v["beta"]
+    mu = stats.logistic.cdf(intercept + slope * v["x"] + np.array([0, dummy]))
     odds = mu / (1 - mu)
-    assert v["mu"] == pytest.approx(mu, abs=5e-5)
-    assert v["odds_ratio"] == pytest.approx(odds[1] / odds[0])
-    assert v["rise_odds_ratio"] == pytest.approx(odds[0] / exp(intercept))
-    assert v["probability_ratio"] == pytest.approx(mu[1] / mu[0], rel=1e-3)
-    assert 1 < v["probability_ratio"] < v["odds_ratio"]
+    assert list(answers.values()) == approx([odds[1] / odds[0], odds[0] / exp(intercept), *mu])
