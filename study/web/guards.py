@@ -50,10 +50,10 @@ def install(app: Flask) -> None:
         _refuse_outsiders()
         if request.endpoint != "static":
             identity.identify()
-        if (request.content_length or 0) > limit:
+        if (size := request.content_length or 0) > limit:
             abort(413)
         if _needs_learner() and (g.learner_id is None or identity.is_anothers_tab()):
-            return interruption.ask_to_sign_in(keep_form=limit <= REQUEST_LIMIT)
+            return interruption.ask_to_sign_in(keep_form=size <= REQUEST_LIMIT)
         return None
 
     app.after_request(_add_headers)

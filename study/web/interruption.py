@@ -19,7 +19,7 @@ def ask_to_sign_in(keep_form: bool) -> ResponseReturnValue:
     here = f"{request.path}?{request.query_string.decode('latin-1')}".removesuffix("?")
     if request.method in ("GET", "HEAD"):
         return redirect(url_for("site.accounts.sign_in", next=here), 303)
-    if not keep_form or "password" in request.form:
+    if not keep_form or "password" in request.form or any(request.files.values()):
         return render_template("accounts/sign_in.html", next=_last_page(), lost=True), SIGNED_OUT
     # The form rides in the sign-in page itself, so nothing is stored for someone unknown.
     kept = json.dumps(list(request.form.items(multi=True)), ensure_ascii=False)

@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 from html import unescape
+from io import BytesIO
 
 import pytest
 from sqlalchemy import select
@@ -102,6 +103,12 @@ def test_a_plain_form_survives_the_end_of_a_session_and_a_mistyped_password(site
 def test_a_password_is_never_carried_in_a_page(site):
     reply = site.browser().post("/en/account/delete", data={"password": site.password})
     assert reply.status_code == 401 and site.password not in reply.text
+
+
+def test_an_upload_cannot_be_carried_so_signing_in_leads_back_to_its_page(site):
+    form, came_from = {"file": (BytesIO(b"y\n1"), "y.csv")}, {"Referer": "http://localhost/en/lab"}
+    page = site.browser().post("/en/cards", data=form, headers=came_from).text
+    assert "that was not done" in page and hidden_fields(page) == [("next", "/en/lab")]
 
 
 def test_a_script_is_told_in_a_sentence_that_the_session_has_ended(site):
