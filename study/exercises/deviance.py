@@ -1,119 +1,172 @@
-"""Evaluating a deviance, and testing one model against a larger one."""
+"""Writing a deviance and evaluating it, for counts and for claim sizes."""
+
+from math import log
 
 import numpy as np
-from scipy.special import fdtrc, fdtri
 
 import glm
-from study.exercises.fitting import LEVEL, Significance, chi_square_test, log_likelihood
-from study.exercises.model import Generator, Numbers, Question
+from glm.arrays import Floats
+from study.exercises.drawing import Rng, drawn, pick
+from study.exercises.fitting import at_means
+from study.exercises.model import Dataset, Numbers, Question
+from study.exercises.sifting import other_than, sifted
+from study.marking.parts import ChoicePart, FormulaPart, NumberPart, TablePart
+
+SYMBOLS = {"y": "positive", "mu": "positive"}
+COUNT_CONTEXTS = ("home", "motor", "mortality", "health", "lapse")
+SIZE_CONTEXTS = ("motor", "home", "health")
 
 
-def draw_zero_count(seed: int) -> Numbers:
-    """Five years' claims y, one of them zero, and the means mu of a log-linear trend."""
-    rng = np.random.default_rng(seed)
-    year = np.arange(1, 6)
-    while True:
-        y = rng.poisson(rng.uniform(0.8, 1.6) * np.exp(0.3 * year))
-        if np.count_nonzero(y) != 4:
-            continue
-        mu = glm.fit("y ~ year", {"y": y, "year": year}, family="poisson").fitted.round(2)
-        if mu.min() > 0.8 and np.abs(y - mu).min() > 0.2:
-            return {"y": y.tolist(), "mu": mu.tolist()}
+def _contribution(gap: str, shortened: str) -> FormulaPart:
+    """One observation's d, which is twice `gap`."""
+    slips = {"lost_two": gap, "sign_reversed": f"-2 ({gap})", "shortened": shortened}
+    return FormulaPart("contribution", 2, f"2 ({gap})", SYMBOLS, slips=slips)
+
+
+def propose_zero_count(rng: Rng) -> Numbers | None:
+    """A few years' counts y, one of them zero, and the means mu of a log-linear trend."""
+    year = np.arange(1, pick(rng, [4, 5, 6]) + 1)
+    trend = rng.uniform(1.2, 1.8) * np.exp(0.27 * year)
+    y = np.maximum(rng.poisson(trend), 1)
+    y[rng.integers(3)] = 0
+    y = y[:: pick(rng, [1, -1])]
+    mu = glm.fit("y ~ year", {"y": y, "year": year}, family="poisson").fitted.round(2)
+    second, worst = np.sort(glm.family("poisson").unit_deviance(y, mu))[-2:]
+    if mu.min() < 0.7 or np.abs(y - mu).min() < 0.1 or worst - second < 0.25:
+        return None
+    return {
+        "context": pick(rng, COUNT_CONTEXTS),
+        "family": "poisson",
+        "y": y.tolist(),
+        "mu": mu.tolist(),
+    }
 
 
 def pose_zero_count(numbers: Numbers) -> Question:
     y, mu = np.array(numbers["y"]), np.array(numbers["mu"])
     d = glm.family("poisson").unit_deviance(y, mu)
-    values = {"d": d, "log_terms": d / 2 + y - mu, "zero": int(y.argmin()), "deviance": d.sum()}
-    return Question([], numbers | values)
+    zero, log_terms, D = int(y.argmin()), d / 2 + y - mu, d.sum()
+    years = [f"year_{i + 1}" for i in range(len(y))]
+    worst = years[d.argmax()]
+    zero_slips = {"zero_skipped": 0, "lost_two": mu[zero], "sign_reversed": -d[zero]}
+    slips = {
+        "zero_skipped": D - d[zero],
+        "lost_two": D / 2,
+        "sign_reversed": -D,
+        "base_ten": 2 * (log_terms / log(10) - y + mu).sum(),
+        "pearson_for_deviance": (
+            at_means(numbers["y"], numbers["mu"]).pearson_residuals ** 2
+        ).sum(),
+    }
+    parts = [
+        FormulaPart(
+            "saturated",
+            1,
+            "y log(y) - y",
+            SYMBOLS,
+            also_right=["y log(y) - y - log(y!)"],
+            slips={"not_saturated": "y log(mu) - mu", "saturated_is_zero": "0"},
+        ),
+        _contribution("y log(y/mu) - (y - mu)", "2 y log(y/mu)"),
+        NumberPart("zero", 1, d[zero], slips=zero_slips),
+        sifted(
+            NumberPart(
+                "deviance",
+                2,
+                D,
+                routes=[lambda own: D - d[zero] + own["zero"]],
+                also_right=[2 * log_terms.sum()],
+                slips=slips,
+                tolerance=0.001 * y.sum(),
+            )
+        ),
+        ChoicePart(
+            "worst",
+            1,
+            worst,
+            years,
+            slips=other_than(worst, {"raw_miss": years[np.abs(y - mu).argmax()]}),
+        ),
+    ]
+    columns = {"year": list(range(1, len(y) + 1)), "y": numbers["y"]}
+    values = {"d": d, "log_terms": log_terms, "zero": zero, "deviance": D}
+    return Question(parts, numbers | values, dataset=Dataset(columns, "y ~ year", "poisson"))
 
 
-def draw_claim_sizes(seed: int) -> Numbers:
-    """Three claims of each of two kinds, with round averages. No amount is zero or repeated."""
-    rng = np.random.default_rng(seed)
-    shape = int(rng.integers(2, 6))
-    means = np.repeat([[8.0], [20.0]], 3, axis=1)
-    while True:
-        y = 100 * np.sort(glm.family("Gamma").sample(rng, means, 1 / shape).round())
-        distinct = len({0, *y.ravel(), *y.mean(axis=1)}) == y.size + 3
-        if distinct and not (y.sum(axis=1) % 300).any():
-            return {"y": y.astype(int).ravel().tolist(), "shape": shape}
+def propose_claim_sizes(rng: Rng) -> Numbers | None:
+    """A few claims of each of two kinds, with round averages. No amount is its group's average."""
+    shape, groups = int(rng.integers(2, 6)), []
+    for mean, size in zip((9.0, 22.0), pick(rng, [(3, 3), (2, 3), (3, 2), (2, 4)]), strict=True):
+        hundreds = np.sort(1 + rng.gamma(shape, mean / shape, size).round()).astype(int)
+        hundreds[-1] += -hundreds.sum() % size
+        if len({*hundreds, hundreds.mean()}) <= size or hundreds[-1] < 1.6 * hundreds[0]:
+            return None
+        groups.append((100 * hundreds).tolist())
+    context = pick(rng, SIZE_CONTEXTS)
+    return {"context": context, "family": "Gamma", "groups": groups, "shape": shape}
 
 
 def pose_claim_sizes(numbers: Numbers) -> Question:
-    data = {"y": numbers["y"], "kind": ["glass"] * 3 + ["theft"] * 3}
-    fit = glm.fit("y ~ kind", data, family="Gamma", dispersion=1 / numbers["shape"])
-    return Question([], numbers | {"fit": fit, "d": fit.deviance_residuals**2})
+    groups, shape = numbers["groups"], numbers["shape"]
+    sizes = [len(group) for group in groups]
+    y, means = np.concatenate(groups), [float(np.mean(group)) for group in groups]
 
+    def contributions(means: list[float]) -> Floats:
+        return glm.family("Gamma").unit_deviance(y, np.repeat(means, sizes))
 
-def draw_lapses(seed: int) -> Numbers:
-    """The log-likelihoods of a logistic model on duration, without and with sales channel."""
-    rng = np.random.default_rng(seed)
-    significant = seed % 2 == 0
-    channels, n = int(rng.integers(3, 6)), 100 * int(rng.integers(4, 10))
-    binomial = glm.family("binomial")
-    while True:
-        duration, channel = rng.integers(1, 11, n), rng.integers(channels, size=n)
-        eta = -0.6 - 0.12 * duration + rng.normal(0, 0.35 * significant, channels)[channel]
-        lapsed = binomial.sample(rng, binomial.link().inverse(eta))
-        data = {"y": lapsed, "x": duration, "channel": channel.astype(str)}
-        fits = [glm.fit(model, data, family="binomial") for model in ("y ~ x", "y ~ x + channel")]
-        logs = [round(log_likelihood(fit), 2) for fit in fits]
-        numbers = {"n": n, "channels": channels, "log_likelihoods": logs}
-        if _likelihood_ratio_test(numbers).is_clearly(significant):
-            return numbers
-
-
-def _likelihood_ratio_test(numbers: Numbers) -> Significance:
-    smaller, larger = numbers["log_likelihoods"]
-    return chi_square_test(2 * (larger - smaller), numbers["channels"] - 1)
-
-
-def pose_lapses(numbers: Numbers) -> Question:
-    return Question([], numbers | {"test": _likelihood_ratio_test(numbers)})
-
-
-def draw_severity(seed: int) -> Numbers:
-    """Gamma deviances without and with vehicle group. The residual df is one that tables list."""
-    rng = np.random.default_rng(seed)
-    significant = seed % 2 == 0
-    groups = int(rng.integers(3, 6))
-    n = groups + 1 + int(rng.choice([30, 40, 60, 120]))
-    group = np.arange(n) % groups
-    while True:
-        age = rng.integers(0, 13, n)
-        eta = 7.8 - 0.05 * age + rng.normal(0, 0.25 * significant, groups)[group]
-        y = glm.family("Gamma").sample(rng, np.exp(eta), rng.uniform(0.2, 0.5))
-        data = {"y": y, "age": age, "group": group.astype(str)}
-        fits = [glm.fit(model, data, "Gamma", "log") for model in ("y ~ age", "y ~ age + group")]
-        numbers = {
-            "n": n,
-            "groups": groups,
-            "deviances": [round(fit.deviance, 2) for fit in fits],
-            "pearson": round(float((fits[1].pearson_residuals ** 2).sum()), 2),
-        }
-        if _f_test(numbers)[0].is_clearly(significant):
-            return numbers
-
-
-def _f_test(numbers: Numbers) -> tuple[Significance, int, float]:
-    """The test, with the larger model's residual df and its estimate of phi."""
-    smaller, larger = numbers["deviances"]
-    df, residual_df = numbers["groups"] - 1, numbers["n"] - numbers["groups"] - 1
-    phi = numbers["pearson"] / residual_df
-    F = (smaller - larger) / df / phi
-    critical, p_value = fdtri(df, residual_df, 1 - LEVEL), fdtrc(df, residual_df, F)
-    return Significance(F, df, float(critical), float(p_value)), residual_df, phi
-
-
-def pose_severity(numbers: Numbers) -> Question:
-    test, residual_df, phi = _f_test(numbers)
-    return Question([], numbers | {"test": test, "residual_df": residual_df, "phi": phi})
+    mu, d = np.repeat(means, sizes), contributions(means)
+    D = d.sum()
+    cells = [
+        sifted(NumberPart(f"mean_{k}", 1, mean, slips={"one_mean": y.mean()}))
+        for k, mean in enumerate(means)
+    ]
+    slips = {
+        "lost_two": D / 2,
+        "sign_reversed": -D,
+        "base_ten": D / log(10),
+        "scaled_too_soon": shape * D,
+        "one_mean": contributions([y.mean()] * 2).sum(),
+    }
+    parts = [
+        TablePart("means", 1, cells),
+        _contribution("(y - mu)/mu - log(y/mu)", "2 log(mu/y)"),
+        sifted(
+            NumberPart(
+                "deviance",
+                2,
+                D,
+                routes=[lambda own: contributions([own["mean_0"], own["mean_1"]]).sum()],
+                slips=slips,
+                tolerance=0.003,
+            )
+        ),
+        sifted(
+            NumberPart(
+                "scaled",
+                1,
+                shape * D,
+                routes=[lambda own: shape * own["deviance"]],
+                slips={"times_phi": D / shape, "not_scaled": D},
+                tolerance=0.003 * shape,
+            )
+        ),
+    ]
+    columns = {"kind": np.repeat(["first", "second"], sizes).tolist(), "y": y.tolist()}
+    values = {"y": y, "mu": mu, "d": d, "deviance": D}
+    return Question(parts, numbers | values, dataset=Dataset(columns, "y ~ kind", "Gamma", "log"))
 
 
 GENERATORS = {
-    "deviance-with-zero-count": Generator(draw_zero_count, pose_zero_count),
-    "gamma-scaled-deviance": Generator(draw_claim_sizes, pose_claim_sizes),
-    "lapse-likelihood-ratio": Generator(draw_lapses, pose_lapses),
-    "severity-f-test": Generator(draw_severity, pose_severity),
+    "deviance-with-zero-count": drawn(
+        propose_zero_count,
+        pose_zero_count,
+        first={"context": "home", "family": "poisson"}
+        | {"y": [1, 0, 7, 3, 4], "mu": [1.46, 1.99, 2.73, 3.73, 5.09]},
+    ),
+    "gamma-scaled-deviance": drawn(
+        propose_claim_sizes,
+        pose_claim_sizes,
+        first={"context": "motor", "family": "Gamma", "shape": 5}
+        | {"groups": [[300, 700, 800], [900, 2600, 4600]]},
+    ),
 }

@@ -1,33 +1,92 @@
-"""Maximum likelihood on a calculator: balance, one IRLS step, and estimates with a closed form."""
+"""What the score equations give on a calculator: balanced totals, and one step of IRLS."""
+
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 import glm
-from study.exercises.model import Generator, Numbers, Question
+from glm.arrays import Floats
+from study.exercises.drawing import Rng, Round, by_hand, drawn, pick
+from study.exercises.model import Dataset, Numbers, Question
+from study.exercises.sifting import draw_order, in_order, sifted
+from study.marking.parts import ChoicesPart, Earlier, FormulaPart, NumberPart, TablePart
 
-CELLS = {"age": ["Young", "Young", "Older", "Older"], "area": ["Urban", "Rural"] * 2}
+# Two factors of two levels. Cell i shares a row with cell i ^ 1, and a column with cell i ^ 2.
+CELLS = {"A": ["A1", "A1", "A2", "A2"], "B": ["B1", "B2"] * 2}
+CELL_RATES = {
+    "motor": ("poisson", [0.19, 0.13, 0.09, 0.06]),
+    "home": ("poisson", [0.11, 0.08, 0.07, 0.05]),
+    "health": ("poisson", [0.24, 0.17, 0.13, 0.09]),
+    "lapse": ("binomial", [0.26, 0.18, 0.13, 0.08]),
+    "mortality": ("binomial", [0.09, 0.06, 0.045, 0.03]),
+}
 YEARS = np.arange(4)
-# Dividing by any of these leaves a short exact decimal.
-SUMS_INSURED = (1, 1.25, 2, 2.5, 4, 5)
+STEP_FAMILIES = {"motor": "poisson", "health": "poisson", "home": "Gamma", "lapse": "binomial"}
+# The working weight, the same with g' forgotten, the slope g' and the link g.
+STEP_FORMULAS = {
+    "poisson": ("mu", "1/mu", "1/mu", "log({})"),
+    "Gamma": ("1", "1/mu^2", "1/mu", "log({})"),
+    "binomial": ("m mu (1 - mu)", "m/(mu (1 - mu))", "1/(mu (1 - mu))", "logit({})"),
+}
 
 
-def draw_cells(seed: int) -> Numbers:
-    """Claims N and exposures E, in the order of CELLS."""
-    rng = np.random.default_rng(seed)
-    while True:
-        exposure = 50 * rng.integers([4, 3, 10, 8], [10, 8, 24, 20])
-        claims = rng.poisson(exposure * np.array([0.19, 0.13, 0.09, 0.06]))
-        numbers = {"N": claims.tolist(), "E": exposure.tolist()}
-        if 1 < abs(_fit_cells(numbers).fitted[0] - claims[0]) < 5:
-            return numbers
+def propose_cells(rng: Rng) -> Numbers | None:
+    """Counts N and exposures E in the order of CELLS, and the cell whose fitted value is given."""
+    context = pick(rng, list(CELL_RATES))
+    family, rates = CELL_RATES[context]
+    exposure = 50 * rng.integers([6, 5, 10, 8], [12, 10, 24, 20])
+    numbers: Numbers = {
+        "context": context,
+        "family": family,
+        "N": rng.poisson(exposure * np.array(rates)).tolist(),
+        "E": exposure.tolist(),
+        "given": int(rng.integers(4)),
+        "order": draw_order(rng),
+    }
+    return numbers if 1 < abs(_fit_cells(numbers)[0][0] - numbers["N"][0]) < 7 else None
+
+
+def _fit_cells(numbers: Numbers) -> tuple[Floats, Dataset]:
+    is_binomial = numbers["family"] == "binomial"
+    formula = "cbind(N, E - N) ~ A + B" if is_binomial else "N ~ A + B + offset(log(E))"
+    columns = CELLS | {"N": numbers["N"], "E": numbers["E"]}
+    means = glm.fit(formula, columns, family=numbers["family"]).fitted
+    counts = means * numbers["E"] if is_binomial else means
+    return counts.round(2), Dataset(columns, formula, numbers["family"])
 
 
 def pose_balance(numbers: Numbers) -> Question:
-    return Question([], numbers | {"fitted": _fit_cells(numbers).fitted})
+    N, given = numbers["N"], numbers["given"]
+    counts, dataset = _fit_cells(numbers)
+    miss = counts[given] - N[given]
+    fitted = [y + (miss if cell in (given, given ^ 3) else -miss) for cell, y in enumerate(N)]
 
+    def remainder(cell: int, neighbour: int, own: Earlier) -> float:
+        return float(N[cell] + N[neighbour] - own.get(f"cell_{neighbour}", fitted[given]))
 
-def _fit_cells(numbers: Numbers) -> glm.Fit:
-    return glm.fit("N ~ age + area + offset(log(E))", CELLS | numbers, family="poisson")
+    cells = [
+        NumberPart(
+            f"cell_{cell}",
+            1,
+            fitted[cell],
+            routes=[partial(remainder, cell, neighbour) for neighbour in neighbours],
+            slips={"observed_for_fitted": N[cell], "miss_reversed": 2 * N[cell] - fitted[cell]},
+            decimals=2,
+        )
+        for cell, neighbours in [
+            (given ^ 1, [given]),
+            (given ^ 2, [given]),
+            (given ^ 3, [given ^ 1, given ^ 2]),
+        ]
+    ]
+    right = ["overall", "levels"]
+    slips = {"balance_in_cells": "cells", "balance_outside": "outside", "balance_any_link": "link"}
+    parts = [
+        TablePart("fitted", 3, cells),
+        ChoicesPart("totals", 2, right, in_order(numbers, [*right, *slips.values()]), slips),
+    ]
+    return Question(parts, numbers | {"fitted": fitted}, dataset=dataset)
 
 
 def draw_trend(seed: int) -> Numbers:
@@ -45,68 +104,124 @@ def fit_trend(numbers: Numbers) -> glm.Fit:
     return glm.fit("y ~ x", {"x": YEARS, "y": numbers["y"]}, family="poisson")
 
 
-def pose_irls_step(numbers: Numbers) -> Question:
-    model = fit_trend(numbers)
+def propose_step(rng: Rng) -> Numbers | None:
+    """Four years' counts, claim sizes in thousands, or proportions out of m."""
+    context = pick(rng, list(STEP_FAMILIES))
+    family, m = STEP_FAMILIES[context], 1
+    growth = np.exp(rng.uniform(0.25, 0.45) * YEARS)
+    if family == "poisson":
+        y: Floats = rng.poisson(rng.uniform(7, 14) * growth).astype(float)
+    elif family == "Gamma":
+        y = (rng.uniform(1.8, 3) * growth * rng.gamma(30, 1 / 30, 4)).round(1)
+    else:
+        m = pick(rng, [50, 100])
+        y = rng.binomial(m, rng.uniform(0.3, 0.38) / growth) / m
+    numbers: Numbers = {"context": context, "family": family, "y": y.tolist(), "m": m}
+    if y.min() < y.max() / 8:
+        return None
     # Far enough from the maximum for the step to show, and near enough for it to do well.
-    start = model.coefficients.round(1) + np.array([-0.1, 0.1])
-    before = model.at(start)
-    rounded = model.at(means=before.mu.round(3))
-    W, z = rounded.working_weights, (before.eta + rounded.working_residuals).round(4)
-    step = glm.fit("z ~ x", {"x": YEARS, "z": z, "W": W}, weights="W").coefficients
-    values = {
-        "x": YEARS,
-        "start": start,
-        "before": before,
-        "W": W,
-        "z": z,
-        "step": step,
-        "after": model.at(step),
-        "model": model,
-    }
-    return Question([], numbers | values)
+    away = pick(rng, [-0.1, 0.1]) * np.array([-1, 1])
+    numbers["start"] = (_fit_step(numbers)[0].coefficients + away).round(1).tolist()
+    return numbers if min(map(abs, numbers["start"])) > 0.15 else None
 
 
-def draw_two_groups(seed: int) -> Numbers:
-    """Claim sizes in thousands. Five and four of them keep both means exact to three places."""
-    rng = np.random.default_rng(seed)
-    while True:
-        cars, vans = rng.exponential(1.8, 5).round(1), rng.exponential(3.0, 4).round(1)
-        if min(*cars, *vans) >= 0.3 and 0.2 < abs(np.log(vans.mean() / cars.mean())) < 0.9:
-            link = "inverse" if seed % 2 else "log"
-            return {"cars": cars.tolist(), "vans": vans.tolist(), "link": link}
+def _fit_step(numbers: Numbers) -> tuple[glm.Fit, Dataset]:
+    columns = {"x": YEARS.tolist(), "y": numbers["y"]}
+    family, link, weights = numbers["family"], "log", None
+    if family == "binomial":
+        columns["m"], link, weights = [numbers["m"]] * len(YEARS), "logit", "m"
+    fit = glm.fit("y ~ x", columns, family, link, weights=weights)
+    return fit, Dataset(columns, "y ~ x", family, link, weights)
 
 
-def pose_group_means(numbers: Numbers) -> Question:
-    cars, vans = numbers["cars"], numbers["vans"]
-    data = {"y": cars + vans, "x": [0] * len(cars) + [1] * len(vans)}
-    model = glm.fit("y ~ x", data, family="exponential", link=numbers["link"])
-    return Question([], numbers | {"means": model.fitted[[0, -1]], "beta": model.coefficients})
+def _sums(W: Sequence[float], z: Sequence[float], r: Round = float) -> list[float]:
+    """The sums of W, Wx, Wx^2, Wz and Wxz."""
+    terms = (1, YEARS, YEARS**2, z, YEARS * z)
+    return [r(np.multiply(W, term).sum()) for term in terms]
 
 
-def draw_proportional(seed: int) -> Numbers:
-    """Claim counts against the size of a fleet, or claim sizes against the sum insured."""
-    rng = np.random.default_rng(seed)
-    while True:
-        if seed % 2:
-            family, x = "exponential", np.sort(rng.choice(SUMS_INSURED, 5, replace=False))
-            y = rng.exponential(2.5 * x).round(1)
-        else:
-            family, x = "poisson", np.sort(rng.choice(np.arange(20, 130, 5), 5, replace=False))
-            y = rng.poisson(rng.uniform(0.1, 0.25) * x)
-        if y.min() >= 1:
-            return {"family": family, "x": x.tolist(), "y": y.tolist()}
+def _regress(j: int, W: Sequence[float], z: Sequence[float], r: Round = float) -> float:
+    """Coefficient j of the weighted regression of z on the year."""
+    w, wx, wxx, wz, wxz = _sums(W, z, r)
+    slope = (w * wxz - wx * wz) / (w * wxx - wx**2)
+    return slope if j else (wz - slope * wx) / w
 
 
-def pose_proportional(numbers: Numbers) -> Question:
-    x, y = np.array(numbers["x"]), np.array(numbers["y"])
-    model = glm.fit("y ~ x - 1", {"x": x, "y": y}, family=numbers["family"], link="identity")
-    values = {"x": x, "y": y, "beta": model.coefficients[0], "se": model.standard_errors[0]}
-    return Question([], numbers | values)
+def _regress_own(j: int, own: Earlier) -> float:
+    return _regress(j, [own[f"W_{x}"] for x in YEARS], [own[f"z_{x}"] for x in YEARS])
+
+
+def _working_formulas(family: str) -> list[FormulaPart]:
+    weight, without_slope, slope, g = STEP_FORMULAS[family]
+    symbols = {"y": "unit", "mu": "unit"} | ({"m": "count"} if family == "binomial" else {})
+    return [
+        FormulaPart("weight", 1, weight, symbols, slips={"weight_without_link": without_slope}),
+        FormulaPart(
+            "response",
+            1,
+            f"eta + (y - mu){slope.removeprefix('1')}",
+            symbols | {"eta": "real"},
+            also_right=[f"{g.format('mu')} + (y - mu) * {slope}"],
+            slips={
+                "response_without_link": "eta + y - mu",
+                "link_of_observation": g.format("y"),
+                "predictor_left_out": f"(y - mu) * {slope}",
+            },
+        ),
+    ]
+
+
+def pose_irls_step(numbers: Numbers) -> Question:
+    model, dataset = _fit_step(numbers)
+    y, family = np.array(numbers["y"]), glm.family(numbers["family"])
+    before = model.at(np.array(numbers["start"]))
+    W, z = before.working_weights.tolist(), (before.eta + before.working_residuals).tolist()
+    cells = []
+    for x in YEARS:
+        weight_slips = {"weight_without_link": numbers["m"] / family.V(before.mu)[x]}
+        response_slips = {
+            "response_without_link": before.eta[x] + y[x] - before.mu[x],
+            "predictor_left_out": before.working_residuals[x],
+        }
+        cells += [
+            NumberPart(f"W_{x}", 1, W[x], slips=weight_slips),
+            NumberPart(f"z_{x}", 1, z[x], slips=response_slips, tolerance=0.001, decimals=3),
+        ]
+    step = np.array([_regress(j, W, z) for j in (0, 1)])
+    coefficients = [
+        NumberPart(
+            f"beta_{j}",
+            marks,
+            step[j],
+            routes=[partial(_regress_own, j)],
+            also_right=by_hand(partial(_regress, j, W, z)),
+            slips={"unweighted": _regress(j, [1] * 4, z), "responses_raw": _regress(j, W, [*y])},
+            tolerance=0.002,
+            decimals=3,
+        )
+        for j, marks in ((1, 2), (0, 1))
+    ]
+    parts = [
+        *_working_formulas(numbers["family"]),
+        TablePart("working", 4, [*map(sifted, cells)]),
+        *map(sifted, coefficients),
+    ]
+    values = {"before": before, "W": W, "z": z, "sums": _sums(W, z), "step": step}
+    values |= {"after": model.at(step), "model": model}
+    return Question(parts, numbers | values, dataset=dataset)
 
 
 GENERATORS = {
-    "balanced-cells": Generator(draw_cells, pose_balance),
-    "one-irls-step": Generator(draw_trend, pose_irls_step),
-    "group-means-by-hand": Generator(draw_two_groups, pose_group_means),
-    "proportional-mean": Generator(draw_proportional, pose_proportional),
+    "balanced-cells": drawn(
+        propose_cells,
+        pose_balance,
+        first={"context": "motor", "family": "poisson", "given": 0, "order": 0}
+        | {"N": [62, 41, 78, 39], "E": [450, 300, 850, 550]},
+    ),
+    "one-irls-step": drawn(
+        propose_step,
+        pose_irls_step,
+        first={"context": "motor", "family": "poisson", "m": 1}
+        | {"y": [8, 14, 17, 29], "start": [2.0, 0.5]},
+    ),
 }

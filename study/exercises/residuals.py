@@ -1,74 +1,129 @@
-"""Pearson and deviance residuals on a calculator, and Pearson's test of fit."""
+"""Pearson and deviance residuals on a calculator."""
+
+from dataclasses import replace
+from math import copysign, log, sqrt
 
 import numpy as np
 
-import glm
-from study.exercises.fitting import Significance, at_means, chi_square_test, fit_frequency
-from study.exercises.model import Generator, Numbers, Question
+from study.exercises.drawing import Rng, drawn, pick
+from study.exercises.fitting import at_means
+from study.exercises.model import Numbers, Question
+from study.exercises.sifting import draw_order, in_order, sifted
+from study.marking.parts import ChoicePart, ExplainPart, NumberPart, Part, TablePart
 
-AGES = (20, 30, 40, 50, 60, 70)
-TREND_PARAMETERS = 2
+COUNT_CONTEXTS = ("motor", "home", "lapse", "mortality", "health")
+SIZE_CONTEXTS = ("motor", "home", "health")
 
 
-def draw_counts(seed: int) -> Numbers:
-    """Three cells: one with more claims than its fitted mean, one with fewer, one with none."""
-    rng = np.random.default_rng(seed)
-    while True:
-        mu = rng.uniform([2, 7, 0.6], [6, 14, 1.8]).round(1)
-        y = [*rng.poisson(mu[:2]).tolist(), 0]
-        above, below, _ = at_means(y, mu.tolist()).pearson_residuals
-        if 1 < above < 3.5 and -1.8 < below < -0.6:
-            return {"y": y, "mu": mu.tolist()}
+def _root(d: float, sign: float) -> float:
+    return copysign(sqrt(d), sign) if d > 0 else np.nan
+
+
+def pearson_residual(part_id: str, marks: int, y: float, mu: float, family: str) -> NumberPart:
+    r = at_means([y], [mu], family).pearson_residuals[0]
+    slips = {"lost_sign": -r, "variance_unrooted": r**2 / (y - mu)}
+    if family != "poisson":
+        slips["poisson_variance"] = (y - mu) / sqrt(mu)
+    if y:
+        slips["divided_by_observed"] = (y - mu) / (sqrt(y) if family == "poisson" else y)
+    return sifted(NumberPart(part_id, marks, r, slips=slips))
+
+
+def deviance_residual(part_id: str, marks: int, y: float, mu: float, family: str) -> NumberPart:
+    fit = at_means([y], [mu], family)
+    r, is_count = fit.deviance_residuals[0], family == "poisson"
+    # The contribution is the sum of a term with a logarithm and a term without.
+    plain = 2 * (mu - y if is_count else (y - mu) / mu)
+    logarithmic = r**2 - plain if y else 0
+    slips = {"zero_skipped": 0.0} if y == 0 else {}
+    slips |= {
+        "lost_sign": -r,
+        "root_forgotten": r * abs(r),
+        "lost_two": r / sqrt(2),
+        "shortened": _root(abs(logarithmic), r),
+        "base_ten": _root(logarithmic / log(10) + plain, r),
+        "pearson_for_deviance": fit.pearson_residuals[0],
+    }
+    # The two terms nearly cancel, which magnifies the rounding of each to four figures.
+    tolerance = 0.0006 * (y if is_count else 1) / abs(r)
+    return sifted(NumberPart(part_id, marks, r, slips=slips, tolerance=tolerance))
+
+
+def propose_counts(rng: Rng) -> Numbers:
+    """Three cells, in any order: one above its fitted mean, one below it, and one empty."""
+    mu = rng.uniform([2, 7, 0.6], [6, 14, 1.8]).round(1)
+    y = (mu + np.sqrt(mu) * rng.uniform([1.4, -1.9, 0], [3, -1.1, 0])).round() * [1, 1, 0]
+    cells = rng.permutation(3)
+    return {
+        "context": pick(rng, COUNT_CONTEXTS),
+        "family": "poisson",
+        "y": y[cells].astype(int).tolist(),
+        "mu": mu[cells].tolist(),
+    }
 
 
 def pose_counts(numbers: Numbers) -> Question:
-    fit = at_means(numbers["y"], numbers["mu"])
-    return Question([], numbers | {"pearson": fit.pearson_residuals, "r": fit.deviance_residuals})
+    cells = list(enumerate(zip(numbers["y"], numbers["mu"], strict=True)))
+    pearson = [pearson_residual(f"pearson_{i}", 1, *cell, "poisson") for i, cell in cells]
+    deviance = [deviance_residual(f"deviance_{i}", 1, *cell, "poisson") for i, cell in cells]
+    parts = [
+        TablePart("pearson", 3, pearson),
+        TablePart("deviance", 3, deviance),
+        ExplainPart("which", 2, ["skewed", "nearer_normal"]),
+    ]
+    values = {"pearson": [cell.answer for cell in pearson], "r": [cell.answer for cell in deviance]}
+    return Question(parts, numbers | values)
 
 
-def draw_claim(seed: int) -> Numbers:
-    """One gamma claim, well above its fitted mean for an even seed and well below for an odd."""
-    rng = np.random.default_rng(seed)
+def propose_claim(rng: Rng) -> Numbers:
+    """One gamma or exponential claim, well above its fitted mean or well below."""
     mu = 100 * int(rng.integers(12, 40))
-    ratio = rng.uniform(0.3, 0.7) if seed % 2 else rng.uniform(1.7, 2.6)
-    return {"y": 50 * round(mu * ratio / 50), "mu": mu, "phi": float(rng.choice([0.2, 0.25, 0.4]))}
+    ratio = pick(rng, [rng.uniform(0.25, 0.6), rng.uniform(1.7, 2.9)])
+    phi = pick(rng, [0.2, 0.25, 0.4, 0.5, 1, 1])
+    return {
+        "context": pick(rng, SIZE_CONTEXTS),
+        "family": "exponential" if phi == 1 else "Gamma",
+        "y": 50 * round(mu * ratio / 50),
+        "mu": mu,
+        "phi": phi,
+        "order": draw_order(rng),
+    }
+
+
+def _scaled(part: NumberPart, phi: float) -> NumberPart:
+    slips = {"phi_unrooted": part.answer / phi, "times_phi": part.answer * sqrt(phi)}
+    return NumberPart(
+        f"scaled_{part.id}",
+        1,
+        part.answer / sqrt(phi),
+        routes=[lambda own: own[part.id] / sqrt(phi)],
+        slips=slips,
+        tolerance=part.tolerance / sqrt(phi),
+    )
 
 
 def pose_claim(numbers: Numbers) -> Question:
-    fit = at_means([numbers["y"]], [numbers["mu"]], "Gamma")
-    values = {"pearson": fit.pearson_residuals[0], "r": fit.deviance_residuals[0]}
-    return Question([], numbers | values)
-
-
-def draw_age_bands(seed: int) -> Numbers:
-    """Claims by age and the means of a log-linear trend. An even seed's are overdispersed."""
-    rng = np.random.default_rng(seed)
-    overdispersed = seed % 2 == 0
-    while True:
-        exposure = 50 * rng.integers(5, 16, len(AGES))
-        log_rate = -1.9 - 0.015 * np.array(AGES) + rng.normal(0, 0.25 * overdispersed, len(AGES))
-        claims = rng.poisson(exposure * np.exp(log_rate))
-        fit = fit_frequency("age", {"N": claims, "E": exposure, "age": AGES})
-        numbers = {"y": claims.tolist(), "mu": fit.fitted.round(1).tolist()}
-        _, test = _pearson_test(numbers)
-        if min(numbers["mu"]) > 10 and test.statistic < 25 and test.is_clearly(overdispersed):
-            return numbers
-
-
-def _pearson_test(numbers: Numbers) -> tuple[glm.Fit, Significance]:
-    fit = at_means(numbers["y"], numbers["mu"])
-    statistic = float((fit.pearson_residuals**2).sum())
-    return fit, chi_square_test(statistic, len(AGES) - TREND_PARAMETERS)
-
-
-def pose_age_bands(numbers: Numbers) -> Question:
-    fit, test = _pearson_test(numbers)
-    values = {"terms": fit.pearson_residuals**2, "test": test, "phi": test.statistic / test.df}
-    return Question([], numbers | values | {"ages": AGES})
+    claim = numbers["y"], numbers["mu"], numbers["family"]
+    unscaled = [pearson_residual("pearson", 1, *claim), deviance_residual("deviance", 2, *claim)]
+    parts: list[Part] = [*unscaled, *(_scaled(part, numbers["phi"]) for part in unscaled)]
+    if numbers["family"] == "exponential":  # nothing to scale, so the two carry those marks
+        parts = [replace(part, marks=part.marks + 1) for part in unscaled]
+    wrong = {"said_to_differ": "never", "unit_dispersion": "unit"}
+    options = in_order(numbers, ["normal", "gamma", *wrong.values()])
+    parts.append(ChoicePart("same", 1, "normal", options, slips=wrong))
+    return Question(parts, numbers | {"pearson": unscaled[0].answer, "r": unscaled[1].answer})
 
 
 GENERATORS = {
-    "count-residuals": Generator(draw_counts, pose_counts),
-    "claim-size-residuals": Generator(draw_claim, pose_claim),
-    "pearson-test-of-fit": Generator(draw_age_bands, pose_age_bands),
+    "count-residuals": drawn(
+        propose_counts,
+        pose_counts,
+        first={"context": "motor", "family": "poisson", "y": [11, 9, 0], "mu": [5.5, 13.2, 1.2]},
+    ),
+    "claim-size-residuals": drawn(
+        propose_claim,
+        pose_claim,
+        first={"context": "motor", "family": "Gamma", "order": 0}
+        | {"y": 6800, "mu": 3500, "phi": 0.25},
+    ),
 }

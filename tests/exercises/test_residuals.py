@@ -1,45 +1,39 @@
 import numpy as np
-import pytest
+from pytest import approx
 from scipy import stats
 
-from study.exercises.residuals import GENERATORS
-
-each_seed = pytest.mark.parametrize("seed", range(8))
-
-
-def worked(name, seed):
-    generator = GENERATORS[name]
-    return generator.pose(generator.draw(seed)).values
+from study.exercises.drawing import rounded
+from tests.exercises.posing import solved
 
 
-@each_seed
-def test_count_residuals_follow_from_the_poisson_distribution(seed):
-    values = worked("count-residuals", seed)
-    y, mu = np.array(values["y"]), np.array(values["mu"])
-    gaps = stats.poisson.logpmf(y, y) - stats.poisson.logpmf(y, mu)
-    assert values["pearson"] == pytest.approx((y - mu) / stats.poisson.std(mu))
-    assert values["r"] == pytest.approx([1, -1, -1] * np.sqrt(2 * gaps))
-    assert (values["r"] < values["pearson"]).all()  # as the solution's last remark says
+def test_count_residuals_follow_from_the_poisson_distribution():
+    for each in solved("count-residuals"):
+        y, mu = np.array(each.numbers["y"]), np.array(each.numbers["mu"])
+        gaps = stats.poisson.logpmf(y, y) - stats.poisson.logpmf(y, mu)
+        pearson, r = (
+            [each.answers[f"{kind}_{i}"] for i in range(3)] for kind in ("pearson", "deviance")
+        )
+        assert pearson == approx((y - mu) / stats.poisson.std(mu))
+        assert r == approx(np.sign(y - mu) * np.sqrt(2 * gaps))
+        assert (
+            np.less(r, pearson).all() and (y > mu).sum() == 1
+        )  # as the solution's last remark says
 
 
-@each_seed
-def test_scaled_claim_residuals_follow_from_the_gamma_distribution(seed):
-    values = worked("claim-size-residuals", seed)
-    y, mu, phi = values["y"], values["mu"], values["phi"]
-    saturated, fitted = (stats.gamma(1 / phi, scale=mean * phi) for mean in (y, mu))
-    gap = saturated.logpdf(y) - fitted.logpdf(y)
-    assert values["pearson"] / phi**0.5 == pytest.approx((y - mu) / fitted.std())
-    assert values["r"] / phi**0.5 == pytest.approx((-1) ** seed * np.sqrt(2 * gap))
+def test_scaled_claim_residuals_follow_from_the_gamma_distribution():
+    for each in solved("claim-size-residuals"):
+        y, mu, phi = (each.numbers[name] for name in ("y", "mu", "phi"))
+        saturated, fitted = (stats.gamma(1 / phi, scale=mean * phi) for mean in (y, mu))
+        gap, prefix = saturated.logpdf(y) - fitted.logpdf(y), "" if phi == 1 else "scaled_"
+        assert each.answers[f"{prefix}pearson"] == approx((y - mu) / fitted.std())
+        assert each.answers[f"{prefix}deviance"] == approx(np.sign(y - mu) * np.sqrt(2 * gap))
+        assert each.question.marks == 6
 
 
-@each_seed
-def test_pearsons_test_loses_a_degree_of_freedom_for_each_coefficient(seed):
-    values = worked("pearson-test-of-fit", seed)
-    y, mu = np.array(values["y"]), np.array(values["mu"])
-    terms = (y - mu) ** 2 / mu
-    expected = (terms.sum(), 4, 9.487729, stats.chi2.sf(terms.sum(), 4))
-    assert values["terms"] == pytest.approx(terms)
-    assert values["test"] == pytest.approx(expected)
-    assert values["phi"] == pytest.approx(terms.sum() / 4)
-    assert values["test"].rejects == (seed % 2 == 0)
-    assert mu.sum() == pytest.approx(y.sum(), abs=0.3)
+def test_a_deviance_residual_worked_to_four_figures_is_right():
+    for each in solved("count-residuals"):
+        typed = {}
+        for i, (y, mu) in enumerate(zip(each.numbers["y"], each.numbers["mu"], strict=True)):
+            term = y and rounded(y * rounded(np.log(rounded(y / mu))))
+            typed[f"deviance_{i}"] = rounded(np.sign(y - mu) * np.sqrt(2 * (term - y + mu)))
+        assert each.verdicts(**typed) == ["right"]

@@ -1,0 +1,84 @@
+import re
+
+import numpy as np
+from pytest import approx
+from scipy import special, stats
+
+import glm
+from study.marking import read_number
+from tests.exercises.posing import solved
+
+MEANS = {
+    "log": np.exp,
+    "identity": lambda eta: eta,
+    "sqrt": np.square,
+    "inverse": np.reciprocal,
+    "logit": special.expit,
+}
+
+
+def log_likelihood(numbers, y, eta):
+    """Without the Poisson's log y!."""
+    y, mu = np.array(y), MEANS[numbers["link"]](eta)
+    if numbers["family"] == "poisson":
+        return (stats.poisson.logpmf(y, mu) + special.gammaln(y + 1)).sum()
+    if numbers["family"] == "binomial":
+        return stats.bernoulli.logpmf(y, mu).sum()
+    return stats.expon.logpdf(y, scale=mu).sum()
+
+
+def value(formula, **symbols):
+    for name, number in symbols.items():
+        formula = re.sub(rf"\b{name}\b", f"({number})", formula)
+    return read_number(formula).value
+
+
+def test_group_estimates_are_those_of_the_fit():
+    for each in solved("group-means-by-hand"):
+        numbers, answers = each.numbers, each.answers
+        assert [answers["first"], answers["second"]] == approx(each.fit().coefficients, abs=1e-6)
+        first, second = numbers["groups"]
+        means = {"ybar_1": np.mean(first), "ybar_2": np.mean(second)}
+        assert value(answers["estimator"], **means) == approx(answers["second"])
+        expected = log_likelihood(numbers, first, 0.7)
+        expected += log_likelihood(numbers, second, 0.4 + 0.7 * numbers["contrast"])
+        at = {"alpha": 0.7, "beta": 0.4, "beta_0": 0.7, "beta_1": 0.4}
+        assert value(answers["likelihood"], **at) == approx(expected)
+
+
+def test_the_equations_are_the_derivatives_of_the_likelihood():
+    models, h = set(), 1e-6
+    for each in solved("likelihood-equations", 60):
+        numbers, answers = each.numbers, each.answers
+        models.add((numbers["family"], numbers["link"]))
+        at = {"alpha": 0.5, "beta": 0.1, "x": 3, "y": 1 if numbers["family"] == "binomial" else 4}
+        below, here, above = (log_likelihood(numbers, at["y"], 0.8 + by) for by in (-h, 0, h))
+        assert value(answers["term"], **at) == approx(here)
+        assert value(answers["by_alpha"], **at) == approx((above - below) / (2 * h))
+        assert value(answers["by_beta"], **at) == approx(3 * (above - below) / (2 * h))
+        etas = (
+            numbers["alpha"] + (numbers["beta"] + by) * np.array(numbers["x"]) for by in (-h, h)
+        )
+        below, above = (log_likelihood(numbers, numbers["y"], eta) for eta in etas)
+        assert answers["score"] == approx((above - below) / (2 * h), rel=1e-5)
+        assert each.fit().converged
+    assert len(models) == 7
+
+
+def test_a_proportional_mean_is_that_of_the_fit():
+    for each in solved("proportional-mean"):
+        numbers, answers = each.numbers, each.answers
+        phi = numbers.get("sigma", 1) ** 2
+        fit = glm.fit(
+            "y ~ x - 1",
+            each.question.dataset.columns,
+            numbers["family"],
+            "identity",
+            dispersion=phi,
+        )
+        assert [answers["beta"], answers["se"]] == approx(
+            [*fit.coefficients, *fit.standard_errors], rel=1e-4
+        )
+        rows = zip(numbers["x"], numbers["y"], strict=True)
+        score = sum(value(answers["slope"], beta=answers["beta"], x=x, y=y) for x, y in rows)
+        assert score == approx(0, abs=1e-8)
