@@ -63,7 +63,7 @@ class Factor:
                 break
         used = [level for level, rows in zip(self.levels, counts, strict=True) if rows]
         check_size(len(used) - 1)
-        return used if self.in_order else sorted(used, key=_dictionary_order)
+        return used if self.in_order else sorted(used, key=dictionary_order)
 
 
 Column = Floats | Factor
@@ -98,6 +98,8 @@ def read_column(data: Data, name: str) -> Column:
     if name not in data:
         raise GlmError("unknown_column", name=name, choices=list(data))
     source = data[name]
+    if isinstance(source, Factor):
+        return source
     values = getattr(source, "values", source)  # a data frame's column, without its index
     dtype = getattr(values, "dtype", None)
     kind = getattr(dtype, "kind", "O")
@@ -168,7 +170,7 @@ def _classify(name: str, codes: Ints, distinct: list[Any]) -> Column:
         return Factor(_recoded(codes, labels, LOGICAL), LOGICAL)
     text = [label for label in labels if label is not None]
     in_order = len(text) <= MAX_COEFFICIENTS
-    levels = tuple(sorted(text, key=_dictionary_order) if in_order else text)
+    levels = tuple(sorted(text, key=dictionary_order) if in_order else text)
     return Factor(_recoded(codes, labels, levels), levels, in_order)
 
 
@@ -195,7 +197,7 @@ def _label(value: Any) -> str:
     return format_number(value, digits=15) if isinstance(value, float) else str(value)
 
 
-def _dictionary_order(label: str) -> tuple[list[int], str, str]:
+def dictionary_order(label: str) -> tuple[list[int], str, str]:
     """As R sorts text: punctuation, digits, then letters. Accents and case only break ties."""
     spelt_out = unicodedata.normalize("NFD", label)
     letters = (letter for letter in spelt_out.casefold() if not unicodedata.combining(letter))

@@ -12,7 +12,7 @@ from scipy.sparse import coo_array
 
 from glm.arrays import Floats, Ints, Mask
 from glm.columns import Column, Factor
-from glm.formula import Formula, Term, check_size
+from glm.formula import Formula, Term
 
 INTERCEPT = "(Intercept)"
 CHUNK_ROWS = 4096  # so many rows of X stay in the processor's cache
@@ -35,14 +35,16 @@ class Block:
         return replace(self, slot=slot, value=None if self.value is None else self.value[rows])
 
 
-def build_blocks(formula: Formula, variables: Mapping[str, Column], sets: int = 1) -> list[Block]:
-    """`sets` counts the coefficients for each column: a multinomial has several."""
-    codings = _first_levels(formula, variables)
-    widths = (
+def count_columns(formula: Formula, variables: Mapping[str, Column]) -> int:
+    """The width of X, which must be checked before X is built."""
+    return formula.intercept + sum(
         math.prod(len(factor.levels) - first for factor, first in coding.values())
-        for coding in codings
+        for coding in _first_levels(formula, variables)
     )
-    check_size((formula.intercept + sum(widths)) * sets)
+
+
+def build_blocks(formula: Formula, variables: Mapping[str, Column]) -> list[Block]:
+    codings = _first_levels(formula, variables)
     blocks = [Block(Term(), (INTERCEPT,))] if formula.intercept else []
     for term, coding in zip(formula.terms, codings, strict=True):
         labels, value = [], None
@@ -148,6 +150,7 @@ class Design:
                 block = _expand(block, self._dense[len(dense_columns) :][: len(columns)])
                 dense_columns += columns
             self.blocks.append(block)
+        self.written_out = len(self._dense)  # the columns that cost time and memory in every row
         self._dense_columns = np.array(dense_columns, np.intp)
         self._groups = _grouped(counted, n) if counted else []
         # Sparse patterns with one entry for each row of X, which will hold its weight.

@@ -22,11 +22,13 @@ def fit(
     power: float | None = None,
     k: float | None = None,
     dispersion: float | None = None,
+    max_size: int | None = None,
 ) -> Fit:
     """Fit a generalised linear model, as R's glm() does.
 
     `weights` names a column. `power` is the Tweedie's and `k` the negative binomial's.
     `dispersion` gives a phi that is known and would otherwise be estimated.
+    `max_size` is a limit on rows x coefficients, which is checked before any memory is spent.
     Raises GlmError for what cannot be fitted. Each of the result's `warnings` is also issued.
     """
     data = as_data(data)
@@ -39,7 +41,8 @@ def fit(
     if distribution.phi_is_one:
         check_option("dispersion", dispersion, dispersion in (None, 1), "1 in this family")
         dispersion = 1.0
-    model, specification = build_model(parse_formula(formula, data), data, weights, distribution)
+    parsed = parse_formula(formula, data)
+    model, specification = build_model(parsed, data, weights, distribution, max_size=max_size)
     kind = MultinomialFit if isinstance(distribution, families.Multinomial) else Fit
     result = kind(model, specification, distribution, g, dispersion)
     if family == "binomial":

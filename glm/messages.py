@@ -6,6 +6,10 @@ ERRORS = {
     "formula_too_long": "The formula has {length} characters, and the limit is {limit}.",
     "formula_too_deep": "The formula is nested deeper than the limit of {limit} levels.",
     "too_many_coefficients": "The model has more than the limit of {limit} coefficients.",
+    "too_large": (
+        "The model has {rows:,} rows and {coefficients:,} coefficients, and their product is "
+        "above the limit of {limit:,}. Use fewer terms or fewer rows."
+    ),
     "formula_syntax": "The formula cannot be read at '{found}' (character {position}).",
     "formula_incomplete": "The formula is incomplete. Write it as response ~ terms.",
     "unknown_function": "{name}() is not available in a formula. Choose from: {choices}.",

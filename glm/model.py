@@ -8,9 +8,9 @@ import numpy as np
 
 from glm.arrays import Floats, Ints, Mask, quietly
 from glm.columns import LOGICAL, Column, Data, Factor, as_factor
-from glm.design import Design, build_blocks
+from glm.design import Design, build_blocks, count_columns
 from glm.families import Binomial, Family, Multinomial
-from glm.formula import Formula, Term
+from glm.formula import Formula, Term, check_size
 from glm.frame import Frame
 from glm.messages import GlmError
 from glm.syntax import Node, column_node
@@ -65,7 +65,12 @@ class Specification:
 
 @quietly
 def build_model(
-    formula: Formula, data: Data, weights: str | None, family: Family, only: Ints | None = None
+    formula: Formula,
+    data: Data,
+    weights: str | None,
+    family: Family,
+    only: Ints | None = None,
+    max_size: int | None = None,
 ) -> tuple[Model, Specification]:
     """`only` limits the rows."""
     weight_nodes = [] if weights is None else [column_node(weights)]
@@ -88,7 +93,12 @@ def build_model(
     multinomial = isinstance(family, Multinomial)
     if multinomial and formula.offsets:
         raise GlmError("unused_parameter", family=family.name, name="offset")
-    blocks = build_blocks(formula, variables, sets=len(classes) - 1 if multinomial else 1)
+    sets = len(classes) - 1 if multinomial else 1  # of coefficients
+    check_size(coefficients := count_columns(formula, variables) * sets)
+    size = max(coefficients, sets**2)  # a multinomial's row has a matrix of weights
+    if max_size is not None and len(w) * size > max_size:
+        raise GlmError("too_large", rows=len(w), coefficients=size, limit=max_size)
+    blocks = build_blocks(formula, variables)
     if isinstance(y, Factor):  # a binomial's first level is failure
         y = np.eye(len(classes))[y.codes] if multinomial else y.codes.astype(float)
     offset, cbind = _offset(frame, formula), _is_cbind(formula.response)

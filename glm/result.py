@@ -292,6 +292,11 @@ class Fit:
         spread[:, frame.rows] = parts
         return Prediction(*spread)
 
+    @quietly
+    def determines(self, data: Data) -> bool:
+        """Whether every prediction for these rows is the same whichever column is aliased."""
+        return not self._undetermined(new_rows(self.specification, as_data(data))[1]).any()
+
     def _predict(self, design: Design, offset: Floats, scale: str, level: float) -> Prediction:
         eta = self._eta(design, offset)
         error = np.sqrt(self._unscaled_variances(design) * self.dispersion)

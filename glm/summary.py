@@ -29,7 +29,7 @@ LEGEND = "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0
 
 
 def glm_summary(fit: "Fit") -> str:
-    in_call, in_words = _family_names(fit)
+    in_call, in_words = family_names(fit)
     dispersion = format_number(fit.dispersion, missing="NaN")
     deviances = _aligned(format_numbers([fit.null_deviance, fit.deviance], DIGITS + 1, "NaN"))
     dfs = _aligned([str(fit.df_null), str(fit.df_residual)])
@@ -89,7 +89,7 @@ def _aligned(cells: list[str]) -> list[str]:
     return [cell.rjust(max(map(len, cells))) for cell in cells]
 
 
-def _family_names(fit: "Fit") -> tuple[str, str]:
+def family_names(fit: "Fit") -> tuple[str, str]:
     """The family as R code, and as R's summary names it."""
     family, link = fit.family, fit.link.name
     arguments = [] if link == family.default_link else [f'link = "{link}"']

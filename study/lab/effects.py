@@ -1,0 +1,71 @@
+"""The coefficients, as what each one does: to the linear predictor, the mean or the odds."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+import glm
+
+# What exp(beta) is under each link that gives it a meaning.
+RATIOS = {"log": "relativity", "logit": "odds_ratio"}
+
+
+class Part(NamedTuple):
+    """A variable, or the indicator of one of a factor's levels."""
+
+    variable: str
+    level: str | None
+
+
+@dataclass(frozen=True)
+class Effect:
+    name: str
+    parts: tuple[Part, ...]  # whose product is its column of X; none for the intercept
+    outcome: str | None  # the class, in a multinomial
+    value: float  # NaN where aliased
+    lower: float  # NaN where there is no valid interval
+    upper: float
+    is_base: bool = False
+
+
+def column_parts(fit: glm.Fit) -> list[tuple[Part, ...]]:
+    """For each column of X."""
+    found: list[tuple[Part, ...]] = []
+    for block in fit.model.design.blocks:
+        options = [
+            [Part(variable, level) for level in fit.levels.get(variable, (None,))]
+            for variable in fit.formula.ordered(block.term)
+        ]
+        by_name = {_name(parts): parts for parts in product(*options)}
+        found += [by_name.get(name, ()) for name in block.names]
+    return found
+
+
+def effects(fit: glm.Fit) -> list[Effect]:
+    """With 95% intervals, and exponentiated if the link is among RATIOS. Base levels have rows."""
+    ratios = fit.link.name in RATIOS
+    with np.errstate(over="ignore"):
+        estimates = np.exp(fit.intervals()) if ratios else np.array(fit.intervals())
+    estimates = estimates.reshape(3, -1, len(fit.names)) if fit.names else estimates[:, None]
+    outcomes = fit.classes[1:] if fit.coefficients.ndim > 1 else (None,)
+    columns, table = column_parts(fit), []
+    for place, outcome in enumerate(outcomes):
+        for name, parts, numbers in zip(fit.names, columns, estimates[:, place].T, strict=True):
+            if (base := _base_before(parts, fit)) and base not in columns:
+                table.append(Effect(_name(base), base, outcome, ratios, np.nan, np.nan, True))
+            table.append(Effect(name, parts, outcome, *numbers.tolist()))
+    return table
+
+
+def _name(parts: tuple[Part, ...]) -> str:
+    return ":".join(variable + (level or "") for variable, level in parts)
+
+
+def _base_before(parts: tuple[Part, ...], fit: glm.Fit) -> tuple[Part] | None:
+    """The base level, if this is the main effect of the level after it."""
+    if len(parts) != 1 or parts[0].level is None:
+        return None
+    base, second, *_ = fit.levels[parts[0].variable]
+    return (Part(parts[0].variable, base),) if parts[0].level == second else None
