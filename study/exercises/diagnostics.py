@@ -46,7 +46,13 @@ TEMPTING = {
     "wide": ("scale_ignored", "even"),
     "stripes": ("stripes_read_as_misfit", "curve"),
 }
-ARGUABLE = {"wide": ["widening"], "stripes": ["even"], "widening": ["wide"], "curve": ["wide"]}
+ARGUABLE = {
+    "wide": ["widening"],
+    "stripes": ["even"],
+    "widening": ["wide"],
+    "narrowing": ["outlier"],
+    "curve": ["wide", "narrowing", "outlier"],
+}
 
 
 class Scenario(NamedTuple):
@@ -96,7 +102,7 @@ def _responses(rng: Rng, pattern: str, family: str, along: Floats, month: Floats
     mean = 1 + 9 * along if family == "gaussian" else 5**along
     mean *= rng.uniform(25, 40) if family == "poisson" else rng.uniform(500, 900)
     if pattern == "curve":
-        bend = pick(rng, [-1, 1]) * (1.7 if family == "poisson" else 2.8)
+        bend = pick(rng, [-1, 1]) * (1.7 if family == "poisson" else 4)
         mean *= np.exp(bend * (along - 0.5) ** 2)
     if pattern == "trend":
         mean *= np.exp(0.6 * (month / MONTHS - 0.5))
@@ -171,7 +177,15 @@ def pose_pattern(numbers: Numbers) -> Question:
     return Question(parts, numbers | values | {"n": len(month)}, plots, dataset)
 
 
-def propose_quantiles(rng: Rng) -> Numbers:
+def _against_normal(fit: glm.Fit, residual: str) -> tuple[Floats, Floats, Floats]:
+    """Normal quantiles, the ordered residuals, and the line through their quartiles."""
+    ordered = np.sort(_scaled(fit, residual))
+    quantiles = ndtri((np.arange(len(ordered)) + 0.5) / len(ordered))
+    lower, upper = np.quantile(ordered, [0.25, 0.75])
+    return quantiles, ordered, (lower + upper + quantiles * (upper - lower) / ndtri(0.75)) / 2
+
+
+def propose_quantiles(rng: Rng) -> Numbers | None:
     scenario, n = pick(rng, SCENARIOS), BLOCK * int(rng.integers(10, 17))
     along = np.linspace(0, 1, n)
     # One from each of n equal slices of the distribution, so that the sample has its shape.
@@ -190,24 +204,28 @@ def propose_quantiles(rng: Rng) -> Numbers:
         if scenario.family == "gaussian"
         else 900 * 3**along * errors
     )
-    return scenario._asdict() | {
+    numbers = scenario._asdict() | {
         "context": pick(rng, CONTEXTS[scenario.family]),
         "x": (10 * along).round(2).tolist(),
         "y": np.ceil(y).tolist(),
         "order": draw_order(rng),
     }
+    _, ordered, line = _against_normal(_fit(numbers)[0], scenario.residual)
+    gaps = np.abs(ordered - line)
+    is_plain = gaps.max() < 0.3 if scenario.shape == "straight" else gaps[[1, -2]].min() > 0.5
+    return numbers if is_plain else None
 
 
 def pose_quantiles(numbers: Numbers) -> Question:
     (fit, dataset), shape, verdict = _fit(numbers), numbers["shape"], numbers["verdict"]
-    ordered, n = np.sort(_scaled(fit, numbers["residual"])), len(numbers["y"])
-    quartiles, ends = np.quantile(ordered, [0.25, 0.75]), np.array([-3, 3])
-    line = quartiles.mean() + ends * np.diff(quartiles) / (2 * ndtri(0.75))
-    low, high = min(ordered[0], line[0]), max(ordered[-1], line[1])
+    quantiles, ordered, line = _against_normal(fit, numbers["residual"])
     plot = Panel(
-        Axis("quantile", *ends.tolist()),
-        Axis("ordered", floor(low), ceil(high)),
-        [Line(ends, line, "second"), Dots(ndtri((np.arange(n) + 0.5) / n), ordered, "first small")],
+        Axis("quantile", -3, 3),
+        Axis("ordered", floor(min(ordered[0], line[0])), ceil(max(ordered[-1], line[-1]))),
+        [
+            Line(quantiles[[0, -1]], line[[0, -1]], "second"),
+            Dots(quantiles, ordered, "first small"),
+        ],
     )
     is_normal, is_pearson = numbers["family"] == "gaussian", numbers["residual"] == "pearson"
 
@@ -240,8 +258,9 @@ def pose_quantiles(numbers: Numbers) -> Question:
         ),
         ChoicePart("other", 1, change, ("same", "less", "more"), slips=confused[change]),
     ]
-    readings = np.interp([-2.5, -1, 0, 1, 2.5], ndtri((np.arange(n) + 0.5) / n), ordered)
-    return Question(parts, numbers | {"n": n, "readings": readings.tolist()}, [plot], dataset)
+    readings = np.interp([-2.5, -1, 0, 1, 2.5], quantiles, ordered)
+    values = {"n": len(ordered), "readings": readings.tolist()}
+    return Question(parts, numbers | values, [plot], dataset)
 
 
 GENERATORS = {

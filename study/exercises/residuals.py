@@ -5,8 +5,8 @@ from math import copysign, log, sqrt
 
 import numpy as np
 
+import glm
 from study.exercises.drawing import Rng, drawn, pick
-from study.exercises.fitting import at_means
 from study.exercises.model import Numbers, Question
 from study.exercises.sifting import draw_order, in_order, sifted
 from study.marking.parts import ChoicePart, ExplainPart, NumberPart, Part, TablePart
@@ -19,8 +19,12 @@ def _root(d: float, sign: float) -> float:
     return copysign(sqrt(d), sign) if d > 0 else np.nan
 
 
+def _pearson(y: float, mu: float, family: str) -> float:
+    return (y - mu) / sqrt(glm.family(family).V(np.array(mu)))
+
+
 def pearson_residual(part_id: str, marks: int, y: float, mu: float, family: str) -> NumberPart:
-    r = at_means([y], [mu], family).pearson_residuals[0]
+    r = _pearson(y, mu, family)
     slips = {"lost_sign": -r, "variance_unrooted": r**2 / (y - mu)}
     if family != "poisson":
         slips["poisson_variance"] = (y - mu) / sqrt(mu)
@@ -30,11 +34,11 @@ def pearson_residual(part_id: str, marks: int, y: float, mu: float, family: str)
 
 
 def deviance_residual(part_id: str, marks: int, y: float, mu: float, family: str) -> NumberPart:
-    fit = at_means([y], [mu], family)
-    r, is_count = fit.deviance_residuals[0], family == "poisson"
+    d = glm.family(family).unit_deviance(np.array([y]), np.array([mu]))[0]
+    r, is_count = _root(d, y - mu), family == "poisson"
     # The contribution is the sum of a term with a logarithm and a term without.
     plain = 2 * (mu - y if is_count else (y - mu) / mu)
-    logarithmic = r**2 - plain if y else 0
+    logarithmic = d - plain if y else 0
     slips = {"zero_skipped": 0.0} if y == 0 else {}
     slips |= {
         "lost_sign": -r,
@@ -42,7 +46,7 @@ def deviance_residual(part_id: str, marks: int, y: float, mu: float, family: str
         "lost_two": r / sqrt(2),
         "shortened": _root(abs(logarithmic), r),
         "base_ten": _root(logarithmic / log(10) + plain, r),
-        "pearson_for_deviance": fit.pearson_residuals[0],
+        "pearson_for_deviance": _pearson(y, mu, family),
     }
     # The two terms nearly cancel, which magnifies the rounding of each to four figures.
     tolerance = 0.0006 * (y if is_count else 1) / abs(r)

@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pytest
 from pytest import approx
 from scipy import special, stats
 
@@ -46,6 +47,7 @@ def test_group_estimates_are_those_of_the_fit():
         assert value(answers["likelihood"], **at) == approx(expected)
 
 
+@pytest.mark.filterwarnings("ignore::glm.GlmWarning")  # four points can need shorter steps
 def test_the_equations_are_the_derivatives_of_the_likelihood():
     models, h = set(), 1e-6
     for each in solved("likelihood-equations", 60):

@@ -34,7 +34,8 @@ def test_the_logistic_check_follows_from_the_binomial_distribution():
         assert found == approx(
             [d[i], pearson[i], np.sign(pearson[i]) * d[i] ** 0.5, fit.df_residual]
         )
-        assert each.answers["deviance"] == approx(fit.deviance, abs=0.1)
+        assert each.answers["deviance"] == approx(d.sum(), abs=0.003)
+        assert mu == approx(fit.fitted, abs=0.00051)
         rejects = stats.chi2.sf(fit.deviance, fit.df_residual) < 0.05
         assert (each.answers["decision"] == "reject") == rejects
         decisions.add(rejects)
