@@ -64,7 +64,9 @@ on("keydown", BOX, (event, box) => {
 
 on("toggle", ".card > details[open]", (_, details) => {
   const box = details.parentElement.querySelector(BOX);
-  if (box) box.readOnly = true;
+  if (!box) return;
+  box.readOnly = true;
+  if (box.value.trim() && !details.querySelector(".suggested")) send(box.form, "check");
 });
 
 if (document.querySelector(`main > .drill ${BOX}`)) focusCard(document.querySelector("main > .drill"));

@@ -6,7 +6,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from study.commands import Commands
+from study.commands.saving import write_whole
 from study.commands.storage import add_storage_options, open_database
+from study.commands.whose import add_learner_option, chosen_learner
 from study.files import LANGUAGES
 
 
@@ -16,24 +18,22 @@ def add_to(commands: Commands) -> None:
     anki.add_argument("file", type=Path, metavar="FILE.apkg")
     anki.add_argument("--lang", choices=LANGUAGES, default="en", help="default: en")
     add_storage_options(anki)
+    add_learner_option(anki)
     anki.set_defaults(run=_export)
 
 
 def _export(arguments: argparse.Namespace) -> None:
     from study import course
     from study.course.anki import anki_package
-    from study.learner.database import SOLE_LEARNER
     from study.learner.own_cards import load_own_cards
 
     path = arguments.file
     if path.suffix.lower() != ".apkg":
         sys.exit(f"Anki opens only a file whose name ends in .apkg, and {path} does not.")
-    with open_database(arguments).transaction(SOLE_LEARNER) as records:
+    database = open_database(arguments)
+    with database.transaction(chosen_learner(database, arguments)) as records:
         own = load_own_cards(records)
-    try:
-        path.write_bytes(anki_package(course.load(), own, arguments.lang, datetime.now(UTC)))
-    except OSError as error:
-        sys.exit(f"Cannot write {path} ({error.strerror}).")
+    write_whole(path, anki_package(course.load(), own, arguments.lang, datetime.now(UTC)))
     print(
         f"Wrote {path}. Cards of the course: {len(course.load().cards)}; your own: {len(own)}.\n"
         "In Anki, choose File, then Import."

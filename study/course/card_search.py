@@ -1,26 +1,42 @@
 """Finds cards by their words, in either language and any spelling."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from study.course.cards import Card
 from study.course.own_cards import MOST_OWN_CARDS, OwnCard
-from study.course.search import LONGEST_QUERY
+from study.course.search import HYPHENATED, LONGEST_QUERY
 from study.course.spelling import WORD, plain, skeleton, without_prefixes
 
 
 def search_cards(cards: Iterable[Card | OwnCard], query: str) -> list[Card | OwnCard]:
-    """The cards that hold every word of the query, whole or begun. Signs alone match as typed."""
-    query = query[:LONGEST_QUERY].strip()
-    found = list(cards)
-    words = dict.fromkeys(filter(None, map(plain, WORD.findall(query.replace("'s", "")))))
-    if query and not words:
-        return [card for card in found if query in _text(card)]
-    indexed = [(card, _index(_text(card))) for card in found] if words else []
+    """The cards that hold every word of the query, whole or begun. A*B is first sought as it is."""
+    query, cards = query[:LONGEST_QUERY].strip(), list(cards)
+    if not query:
+        return cards
+    words = _words(query)
+    if not words or re.search(r"[*:^+=(\\]", query):
+        as_typed = [card for card in cards if query in _text(card)]
+        if as_typed or not words:
+            return as_typed
+    found = _holding(cards, words)
+    if HYPHENATED.search(query):
+        ids = {card.id for card in found + _holding(cards, _words(HYPHENATED.sub(r"\1\2", query)))}
+        return [card for card in cards if card.id in ids]
+    return found
+
+
+def _words(query: str) -> set[str]:
+    return set(filter(None, map(plain, WORD.findall(re.sub(r"['’]s\b", "", query)))))
+
+
+def _holding(cards: list[Card | OwnCard], words: set[str]) -> list[Card | OwnCard]:
+    indexed = [(card, _index(_text(card))) for card in cards]
     for word in words:
         keys = [f" {word}", *(f" {form} " for form in _forms(word).split())]
         indexed = [each for each in indexed if any(map(each[1].__contains__, keys))]
-    return [card for card, _ in indexed] if words else found
+    return [card for card, _ in indexed]
 
 
 def _text(card: Card | OwnCard) -> str:

@@ -17,7 +17,7 @@ from study.notation.evaluate import Point
 from study.notation.limits import Work
 from study.notation.names import ACCENTS, GREEK, name_tex, spellings
 from study.notation.parser import read_formula
-from study.notation.tokens import WORD
+from study.notation.tokens import WORD, tokenise
 from study.notation.tree import Builtin, Node, walk
 from study.notation.vocabulary import Vocabulary
 
@@ -49,12 +49,12 @@ class TypedAnswer:
 
     def read(self, text: str) -> Tex | None:
         try:
-            return formula_tex(text, self.symbols)
+            return formula_tex(self._respelt(text), self.symbols)
         except Unreadable:
             return None
 
     def mark(self, text: str) -> Comparison:
-        return compare_formulas(self.formula, text, self.symbols)
+        return compare_formulas(self.formula, self._respelt(text), self.symbols)
 
     def check(self) -> None:
         """Raises `Unreadable` unless the formula has one reading, and a value."""
@@ -63,8 +63,31 @@ class TypedAnswer:
         if reason := self.mark(self.formula).reason:
             raise Unreadable(reason.code, **reason.values)
 
+    def _respelt(self, text: str) -> str:
+        """The final formula in the card's own symbols, if it spells any of them loosely."""
+        aliases = {loose: name for name in self.symbols for loose in _loose_spellings(name)}
+        aliases = {loose: name for loose, name in aliases.items() if loose not in self.symbols}
+        try:
+            source = split_working(text)[-1]
+            tokens = tokenise(source, Vocabulary(tuple(self.symbols), aliases=aliases))
+        except Unreadable:
+            return text
+        respelt = source.text
+        for token in reversed([token for token in tokens if token.kind == "name"]):
+            if not spellings(token.text).fullmatch(source.text, token.start, token.end):
+                respelt = respelt[: token.start] + token.text + respelt[token.end :]
+        return text if respelt == source.text else respelt
+
     def _tree(self) -> Node:
         return read_formula(self.formula, Vocabulary(tuple(self.symbols)))
+
+
+def _loose_spellings(name: str) -> set[str]:
+    """With a hat or an index put on or left off, or a letter in the other case."""
+    stem, bare = name.partition("_")[0], name.replace("_hat", "")
+    endings = ["", "_hat", "_i", "_hat_i"] if bare == stem else [bare.removeprefix(stem)]
+    stems = [stem, stem.swapcase()] if len(stem) == 1 else [stem]
+    return {name.lower(), *map("".join, product(stems, endings))} - {"e"}
 
 
 @lru_cache(maxsize=1024)

@@ -17,9 +17,9 @@ from study.typeset.prose import typed_formula
 MOST_FORMULAS = 30
 HIGHLIGHT = "\ue000%s\ue001"  # marks a cloze's gap; `cleaned` text cannot hold these
 
-# Controls, the overrides of text direction, and the private characters that stand in for things.
+# Controls, marks of text direction, and the private characters that stand in for things.
 _UNWANTED = re.compile(
-    "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\uf8ff\U000f0000-\U0010ffff]"
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\uf8ff\U000f0000-\U0010ffff]"
 )
 _LATEX_DELIMITERS = re.compile(r"`[^`\n]+`|\\\\|\\\((.+?)\\\)|\\\[(.+?)\\\]", re.DOTALL)
 _MARKED = re.compile(

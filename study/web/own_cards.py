@@ -43,7 +43,7 @@ def edit(card_id: str) -> str:
 @blueprint.post("/<card_id>")
 def update(card_id: str) -> ResponseReturnValue:
     """Also brings back a card that another tab deleted, or what was typed would be lost."""
-    if not re.fullmatch(OWN_PREFIX + "[0-9a-f]{20}", card_id):
+    if not re.fullmatch(OWN_PREFIX + r"[\w-]{1,36}", card_id):
         abort(404)
     return _save(_submitted(card_id), _way_back())
 
