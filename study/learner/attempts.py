@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import case, func, select
+from sqlalchemy import bindparam, case, func, select
 
 from study.learner.database import Records
 from study.learner.tables.work import attempts, submissions
@@ -51,43 +51,54 @@ class Standing:
         return self.best_marks is not None and self.best_marks == self.out_of
 
 
+# Built once, since building a statement takes longer than running it and drafts are saved often.
+_KEY = ("learner_id", "kind", "task_id", "seed")
+_THIS_ATTEMPT = [attempts.c[name] == bindparam(f"its_{name}") for name in _KEY]
+_UPDATE = attempts.update().where(*_THIS_ATTEMPT)
+_WITH_LATEST_SUBMISSION = (
+    select(attempts, submissions.c["number", "answers", "self_marked"])
+    .select_from(attempts.outerjoin(submissions, submissions.c.attempt_id == attempts.c.id))
+    .where(*_THIS_ATTEMPT)
+    .order_by(submissions.c.number.desc())
+    .limit(1)
+)
+
+
 def load_attempt(records: Records, key: TaskKey) -> Attempt | None:
-    row = records.connection.execute(select(attempts).filter_by(**_row_key(records, key))).first()
-    if not row:
+    if not (row := records.connection.execute(_WITH_LATEST_SUBMISSION, _its(records, key)).first()):
         return None
-    _, checked, self_marked = _latest_submission(records, row.id)
+    checked, self_marked = row.answers or {}, bool(row.self_marked)
     return Attempt(row.numbers, row.draft, checked, row.hints, row.solution_seen, self_marked)
 
 
 def save_attempt(records: Records, key: TaskKey, attempt: Attempt, now: datetime) -> None:
     """Store the draft and the help taken. The numbers are stored once and never change."""
-    row_key, execute = _row_key(records, key), records.connection.execute
     values = {
         "draft": attempt.draft,
         "hints": attempt.hints,
         "solution_seen": attempt.solution_seen,
         "updated_at": now,
     }
-    if not execute(attempts.update().filter_by(**row_key).values(values)).rowcount:
-        execute(attempts.insert(), row_key | values | {"numbers": attempt.numbers})
+    if not records.connection.execute(_UPDATE, _its(records, key) | values).rowcount:
+        values |= {"numbers": attempt.numbers}
+        records.connection.execute(attempts.insert(), _row_key(records, key) | values)
 
 
-def submit(records: Records, key: TaskKey, score: Score, now: datetime) -> None:
-    """Log the saved draft as checked. Checking the same answers again is not a further try."""
-    row = records.connection.execute(select(attempts).filter_by(**_row_key(records, key))).one()
-    count, checked, self_marked = _latest_submission(records, row.id)
-    if row.draft != checked or (score.self_marked and not self_marked):
-        records.connection.execute(
-            submissions.insert().values(
-                learner_id=records.learner_id,
-                attempt_id=row.id,
-                number=count + 1,
-                answers=row.draft,
-                **asdict(score),
-                helped=row.hints > 0 or row.solution_seen or key.kind == "guided",
-                made_at=now,
-            )
-        )
+def submit(records: Records, key: TaskKey, score: Score, now: datetime) -> bool:
+    """Log the saved draft as checked. False if these answers already were: that is no new try."""
+    row = records.connection.execute(_WITH_LATEST_SUBMISSION, _its(records, key)).one()
+    if row.draft == (row.answers or {}) and (row.self_marked or not score.self_marked):
+        return False
+    values = {
+        "learner_id": records.learner_id,
+        "attempt_id": row.id,
+        "number": (row.number or 0) + 1,
+        "answers": row.draft,
+        "helped": row.hints > 0 or row.solution_seen or key.kind == "guided",
+        "made_at": now,
+    }
+    records.connection.execute(submissions.insert(), values | asdict(score))
+    return True
 
 
 def load_standings(records: Records) -> list[Standing]:
@@ -111,7 +122,5 @@ def _row_key(records: Records, key: TaskKey) -> dict[str, Any]:
     return asdict(key) | {"learner_id": records.learner_id}
 
 
-def _latest_submission(records: Records, attempt_id: int) -> tuple[int, Answers, bool]:
-    query = select(submissions).filter_by(attempt_id=attempt_id)
-    row = records.connection.execute(query.order_by(submissions.c.number.desc()).limit(1)).first()
-    return (row.number, row.answers, row.self_marked) if row else (0, {}, False)
+def _its(records: Records, key: TaskKey) -> dict[str, Any]:
+    return {f"its_{name}": value for name, value in _row_key(records, key).items()}

@@ -35,6 +35,8 @@ def tries_among(
 def record_tries(
     records: Records, exercise_id: str, seed: int, made: Iterable[Try], now: datetime
 ) -> None:
+    if not (made := list(made)):
+        return
     key = {"learner_id": records.learner_id, "exercise_id": exercise_id, "seed": seed}
     counts = select(tries.c.part_id, func.count()).filter_by(**key).group_by(tries.c.part_id)
     before = dict(records.connection.execute(counts).all())
@@ -42,5 +44,4 @@ def record_tries(
         key | asdict(each) | {"number": before.get(each.part_id, 0) + 1, "made_at": now}
         for each in made
     ]
-    if rows:
-        records.connection.execute(tries.insert(), rows)
+    records.connection.execute(tries.insert(), rows)

@@ -80,7 +80,12 @@ def mark_parts(
 
 def formula_tex(text: str, symbols: Mapping[str, str]) -> Tex:
     """A typed formula as it is read, without its label. Raises `Unreadable`."""
-    return to_tex(next(formula_readings(split_working(text)[-1], Vocabulary(tuple(symbols)))))
+    return _formula_tex(text, tuple(symbols))
+
+
+@lru_cache(maxsize=2048)
+def _formula_tex(text: str, symbols: tuple[str, ...]) -> Tex:
+    return to_tex(next(formula_readings(split_working(text)[-1], Vocabulary(symbols))))
 
 
 def symbols_of(parts: Sequence[Part]) -> dict[str, Tex]:

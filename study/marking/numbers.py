@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from study.marking.answer_box import ambiguity, count_commas, split_working
@@ -39,6 +40,7 @@ class TypedNumber:
         return other if other and is_nearer else self
 
 
+@lru_cache(maxsize=4096)  # every box is read again whenever one of them is saved
 def read_number(text: str) -> TypedNumber:
     """The last value of `label = working = value`. Raises `Unreadable`."""
     first, *others = formula_readings(split_working(text)[-1], Vocabulary())

@@ -1,11 +1,13 @@
 """A "show that" task, typed and marked line by line: freely, or into the model answer's blanks."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from study.learner.attempts import Answers, Attempt, Score, TaskKey
+from study.course import Course
+from study.learner.attempts import Answers, Attempt, Score, TaskKey, load_attempt
 from study.learner.drafts import LINES
 from study.marking import (
     DerivationTask,
@@ -53,7 +55,7 @@ class Script:
         return [answers.get(str(n), step.text) if step.blank else step.text for n, step in steps]
 
     def mark(self, answers: Answers) -> MarkedDerivation:
-        return (mark_guided if self.guided else mark_derivation)(self.task, self.lines(answers))
+        return _marked(course(), self.task.id, self.guided, tuple(self.lines(answers)))
 
     def rows(self, attempt: Attempt, result: MarkedDerivation) -> list[Row]:
         """The script is marked afresh on each edit, but a line shows its mark only once entered."""
@@ -77,14 +79,16 @@ def derivation(task_id: str, guided: bool = False) -> str:
 @blueprint.post("/guided", endpoint="save_guided", defaults={"guided": True})
 def save(task_id: str, guided: bool = False) -> ResponseReturnValue:
     script, action = _find(task_id, guided), pressed_button()
-    before = stored_attempt(script.key) or Attempt()
-    draft = with_other_tabs(script.answers(request.form.getlist("line")), before.draft)
-    result, out_of = script.mark(draft), script.task.marks
-    score = Score(result.marks, out_of)
-    if action == "claim" and result.claimable and before.solution_seen:
-        score = Score(out_of, out_of, self_marked=True)
-    hints = _next_hint(script.task, result, before) if action == "hint" else 0
+    typed = script.answers(request.form.getlist("line"))
+    script.mark(typed)  # now, so that the cache has it and the database is not held meanwhile
     with transaction(write=True) as records:
+        before = load_attempt(records, script.key) or Attempt()
+        draft = with_other_tabs(typed, before.draft)
+        result, out_of = script.mark(draft), script.task.marks
+        score = Score(result.marks, out_of)
+        if action == "claim" and result.claimable and before.solution_seen:
+            score = Score(out_of, out_of, self_marked=True)
+        hints = _next_hint(script.task, result, before) if action == "hint" else 0
         attempt = save_work(records, script.key, before, draft, score, hints)
     return after_saving(lambda: _render(script, attempt, result))
 
@@ -111,10 +115,17 @@ def _render(script: Script, attempt: Attempt, result: MarkedDerivation) -> str:
         model_answer=[
             Row(text, line.tex)
             for text, line in zip(
-                model_answer, mark_derivation(task, model_answer).lines, strict=True
+                model_answer,
+                _marked(course(), task.id, False, tuple(model_answer)).lines,
+                strict=True,
             )
         ],
     )
+
+
+@lru_cache(maxsize=512)  # the same lines are saved as a draft, checked, and shown again
+def _marked(among: Course, task_id: str, guided: bool, lines: tuple[str, ...]) -> MarkedDerivation:
+    return (mark_guided if guided else mark_derivation)(among.derivations[task_id], lines)
 
 
 def _find(task_id: str, guided: bool) -> Script:

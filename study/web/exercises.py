@@ -11,7 +11,7 @@ from study.course import Exercise
 from study.course.exercises import Posed
 from study.learner.attempts import Attempt, Score, TaskKey, load_attempt
 from study.learner.tries import record_tries, tries_among
-from study.marking.answers import mark_parts
+from study.marking.answers import MarkedPart, mark_parts
 from study.web.context import course, now, transaction, wants_fragment
 from study.web.sheets import Sheet, typed_into
 from study.web.work import after_saving, pressed_button, save_work, stored_attempt, with_other_tabs
@@ -68,9 +68,11 @@ def exercise(exercise_id: str, seed: int) -> str:
 
 @blueprint.post(f"/exercises/<exercise_id>/{SEED}")
 def save(exercise_id: str, seed: int) -> ResponseReturnValue:
-    key, this = TaskKey("exercise", exercise_id, seed), posed_to_learner(exercise_id, seed)
+    key, found = TaskKey("exercise", exercise_id, seed), _find(exercise_id)
     with transaction(write=True) as records:
-        before, parts = load_attempt(records, key) or Attempt(this.numbers), this.question.parts
+        stored = load_attempt(records, key)
+        this = posed(found, seed, stored)
+        before, parts = stored or Attempt(this.numbers), this.question.parts
         draft = with_other_tabs(typed_into(parts), before.draft)
         asked = request.form.get("hint")
         hints = before.hints | sum(1 << n for n, part in enumerate(parts) if part.id == asked)
@@ -85,11 +87,11 @@ def save(exercise_id: str, seed: int) -> ResponseReturnValue:
         # Seed 0 is worked in full in the section.
         helped = {p.id for p in parts if attempt.solution_seen or sheet.is_hinted(p) or not seed}
         record_tries(records, exercise_id, seed, tries_among(changed, marked, helped), now())
-    return after_saving(lambda: _render(this, attempt))
+    return after_saving(lambda: _render(this, attempt, marked))
 
 
-def _render(this: Posed, attempt: Attempt) -> str:
-    marked = mark_parts(this.question.parts, attempt.checked)
+def _render(this: Posed, attempt: Attempt, marked: dict[str, MarkedPart] | None = None) -> str:
+    marked = marked or mark_parts(this.question.parts, attempt.checked)
     return render_template(
         "parts/exercise.html" if wants_fragment() else "exercise.html",
         posed=this,

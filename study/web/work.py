@@ -40,21 +40,20 @@ def with_other_tabs(typed: Answers, stored: Answers) -> Answers:
 
 
 def save_work(
-    records: Records, key: TaskKey, fresh: Attempt, draft: Answers, score: Score, hints: int = 0
+    records: Records, key: TaskKey, before: Attempt, draft: Answers, score: Score, hints: int = 0
 ) -> Attempt:
-    """Keep what was typed, then do what the button asks. `fresh` is used if nothing is stored."""
+    """Keep what was typed, then do what the button asks."""
     action = pressed_button()
-    attempt = load_attempt(records, key) or fresh
     attempt = replace(
-        attempt,
+        before,
         draft=draft,
-        hints=max(attempt.hints, hints),
-        solution_seen=attempt.solution_seen or action == "solution",
+        hints=max(before.hints, hints),
+        solution_seen=before.solution_seen or action == "solution",
     )
     save_attempt(records, key, attempt, now())
-    if action in ("check", "claim"):
-        submit(records, key, score, now())
-    return load_attempt(records, key) or attempt
+    if action in ("check", "claim") and submit(records, key, score, now()):
+        return replace(attempt, checked=draft, self_marked=score.self_marked)
+    return attempt
 
 
 def after_saving(view: Callable[[], str]) -> ResponseReturnValue:
