@@ -90,7 +90,7 @@ def simulate(case: Case, policy: Policy, seed: int) -> Outcome:
 
     def chance(state: CardState, day: date) -> float:
         memory = state.memory
-        return recall(memory and replace(memory, stability=memory.stability * case.stability), day)
+        return recall(memory and memory._replace(stability=memory.stability * case.stability), day)
 
     plan = Plan(START + case.days * DAY, weekdays_off=case.weekdays_off)
     states, reviews = [CardState(str(card)) for card in range(case.cards)], 0

@@ -9,17 +9,17 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from math import ceil
+from typing import NamedTuple
 
 from study.learner.planning import DAY, PASS_DAYS, Plan
-from study.learner.scheduling import GOOD, Memory, recall, review
+from study.learner.scheduling import GOOD, Memory, review
 
 CATCH_UP = 60  # reviews a day after a break; up to twice that if the exam is too near
 MOST_NEW = 40  # the most new cards a day that a near exam can call for
 PASS_STRETCH = 1.5  # how far a day of the last pass may grow to make up for lost days
 
 
-@dataclass(frozen=True)
-class CardState:
+class CardState(NamedTuple):  # quicker to make than a dataclass, and each page makes hundreds
     card_id: str
     version: int = 0  # an answer names the version it was given for, so it cannot count twice
     memory: Memory | None = None  # None until it is first answered
@@ -119,6 +119,11 @@ class Deck:
             days += [day for day in self.plan.pass_days if day > self.day]
         return (min(days) - self.day).days
 
+    def last_answered(self, only: Collection[str] | None = None) -> CardState | None:
+        """Today, which is as far back as a grade can be undone."""
+        seen = [state for state in self._seen_today if only is None or state.card_id in only]
+        return max(seen, key=_answered_at, default=None)
+
     def forecast(self) -> Iterator[tuple[date, Queue]]:
         """Each day's queue from today on, for a learner who does it all and recalls every card."""
         deck = self
@@ -180,16 +185,15 @@ class Deck:
     def _missed(self) -> list[CardState]:
         """The one missed longest ago first, so that a card just missed goes to the back."""
         missed = (s for s, memory in self._seen if memory.last_day == memory.due_day == self.day)
-        return sorted(missed, key=lambda s: s.reviewed_at.timestamp() if s.reviewed_at else 0)
+        return sorted(missed, key=_answered_at)
 
     @cached_property
     def _due(self) -> list[CardState]:
         """The likeliest to be forgotten first."""
-        due = (s for s, memory in self._not_seen_today if self._is_due(memory))
-        return sorted(
-            (state for state in due if state.card_id not in self._slipped),
-            key=lambda state: recall(state.memory, self.day),
-        )
+        due = [(s, memory) for s, memory in self._not_seen_today if self._is_due(memory)]
+        # Recall falls as the days since the last answer grow in proportion to stability.
+        due.sort(key=lambda pair: (pair[1].last_day - self.day).days / pair[1].stability)
+        return [state for state, _ in due if state.card_id not in self._slipped]
 
     @cached_property
     def _forward(self) -> list[CardState]:
@@ -239,3 +243,7 @@ class Deck:
         if self.plan.exam_day and self.day == self.plan.pass_days[-1]:
             return memory.due_day < self.plan.exam_day  # the days in between are off
         return memory.due_day <= self.day
+
+
+def _answered_at(state: CardState) -> float:
+    return state.reviewed_at.timestamp() if state.reviewed_at else 0

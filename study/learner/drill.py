@@ -1,12 +1,12 @@
 """Flashcard progress as it is stored: the log of reviews, and each card's state."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, select
+from sqlalchemy import ColumnElement, Row, bindparam, select
 
 from study.learner.database import Records
 from study.learner.deck import CardState, Deck
@@ -17,6 +17,19 @@ from study.learner.tables.reviews import cards, reviews, suspensions
 
 AnyRow = Row[*tuple[Any, ...]]
 
+# These run for every card that is graded, and building a statement costs more than running it.
+_STATE = ["card_id", "version", *Memory._fields, "reviewed_at"]
+_STATE += ["earlier_last_day", "earlier_due_day"]
+_MINE = cards.c.learner_id == bindparam("learner")
+_THIS_CARD = cards.c.card_id == bindparam("card")
+_STATES = select(*(cards.c[name] for name in _STATE)).where(_MINE)
+_ONE_STATE = _STATES.where(_THIS_CARD)
+_UPDATE_STATE = cards.update().where(_MINE, _THIS_CARD)
+_ANY_ON_DAY = select(cards.c.card_id).where(_MINE, cards.c.last_day == bindparam("day")).limit(1)
+_SUSPENDED = select(suspensions.c.card_id).where(
+    suspensions.c.learner_id == bindparam("learner"), suspensions.c.suspended
+)
+
 
 @dataclass(frozen=True)
 class Sitting:
@@ -24,51 +37,43 @@ class Sitting:
 
     cards: int
     missed: Sequence[str]  # the cards that were graded Again at least once
-    last_card: str | None
 
 
 def load_deck(records: Records, card_ids: Iterable[str], now: datetime) -> Deck:
-    mine, execute = {"learner_id": records.learner_id}, records.connection.execute
-    stored = {row.card_id: _state(row) for row in execute(select(cards).filter_by(**mine))}
-    for row in execute(select(suspensions.c.card_id).filter_by(**mine, suspended=True)):
-        state = stored.get(row.card_id) or CardState(row.card_id)
-        stored[row.card_id] = replace(state, suspended=True)
+    mine, execute = {"learner": records.learner_id}, records.connection.execute
+    stored = {row[0]: _state(row) for row in execute(_STATES, mine).all()}
+    for (card_id,) in execute(_SUSPENDED, mine):
+        stored[card_id] = (stored.get(card_id) or CardState(card_id))._replace(suspended=True)
     states = [stored.get(card_id) or CardState(card_id) for card_id in card_ids]
-    return Deck(states, today(records, now), load_plan(records))
+    last_days = {state.memory.last_day for state in stored.values() if state.memory}
+    return Deck(states, _today(now, last_days.__contains__), load_plan(records))
 
 
 def load_sitting(records: Records, card_ids: Collection[str], day: date) -> Sitting:
     answers = _standing(_log(records, reviews.c.day == day))
     answers = sorted((row for row in answers if row.card_id in card_ids), key=lambda r: r.made_at)
     missed = dict.fromkeys(row.card_id for row in answers if row.grade == AGAIN)
-    last_card = answers[-1].card_id if answers else None
-    return Sitting(len({row.card_id for row in answers}), list(missed), last_card)
-
-
-def today(records: Records, now: datetime) -> date:
-    """The study day. A flight west does not take the learner back to a day already left."""
-    day = study_day(now)
-    begun = select(cards.c.card_id).filter_by(learner_id=records.learner_id, last_day=day + DAY)
-    return day + DAY if records.connection.execute(begun.limit(1)).first() else day
+    return Sitting(len({row.card_id for row in answers}), list(missed))
 
 
 def record(records: Records, card_id: str, version: int, grade: int | None, now: datetime) -> None:
     """Log a grade, or with None undo the last. A repeat or a stale tab changes nothing."""
-    key = {"learner_id": records.learner_id, "card_id": card_id}
-    execute = records.connection.execute
-    row = execute(select(cards).filter_by(**key)).first()
+    which, execute = {"learner": records.learner_id, "card": card_id}, records.connection.execute
+    row = execute(_ONE_STATE, which).first()
     state = _state(row) if row else CardState(card_id)
     if version != state.version or (grade is None and not state.memory):
         return
-    day = today(records, now)
-    entry = {"version": version + 1, "grade": grade, "day": day, "made_at": now}
-    execute(reviews.insert(), key | entry)
+    day = _today(now, lambda day: bool(execute(_ANY_ON_DAY, which | {"day": day}).first()))
+    entry = {"card_id": card_id, "version": version + 1, "grade": grade, "day": day}
+    execute(reviews.insert(), entry | {"learner_id": records.learner_id, "made_at": now})
     if grade is None:
         state = _replay(_log(records, reviews.c.card_id == card_id))
     else:
         state = state.answered(grade, day, now)
-    execute(cards.delete().filter_by(**key))
-    execute(cards.insert(), _row(records, state))
+    if row:
+        execute(_UPDATE_STATE, _row(records, state) | which)
+    else:
+        execute(cards.insert(), _row(records, state))
 
 
 def suspend(records: Records, card_id: str, suspended: bool, now: datetime) -> None:
@@ -88,22 +93,28 @@ def rebuild_cards(records: Records) -> None:
         records.connection.execute(cards.insert(), rows)
 
 
+def _today(now: datetime, was_studied: Callable[[date], bool]) -> date:
+    """The study day. A flight west does not take the learner back to a day already left."""
+    day = study_day(now)
+    return day + DAY if was_studied(day + DAY) else day
+
+
 def _replay(log: Sequence[AnyRow]) -> CardState:
     state = CardState(log[-1].card_id)
     for row in _standing(log):
         state = state.answered(row.grade, row.day, row.made_at)
-    return replace(state, version=log[-1].version)
+    return state._replace(version=log[-1].version)
 
 
 def _state(row: AnyRow) -> CardState:
-    memory = row.due_day and Memory(row.stability, row.difficulty, row.last_day, row.due_day)
-    earlier = row.earlier_last_day, row.earlier_due_day
-    return CardState(row.card_id, row.version, memory, row.reviewed_at, *earlier)
+    card_id, version, stability, difficulty, last_day, due_day, *rest = row
+    memory = due_day and Memory(stability, difficulty, last_day, due_day)
+    return CardState(card_id, version, memory, *rest)
 
 
 def _row(records: Records, state: CardState) -> dict[str, Any]:
-    memory = asdict(state.memory) if state.memory else {}
-    values = asdict(state) | memory | {"learner_id": records.learner_id}
+    memory = state.memory._asdict() if state.memory else {}
+    values = state._asdict() | memory | {"learner_id": records.learner_id}
     return {column.name: values.get(column.name) for column in cards.c}
 
 

@@ -2,16 +2,17 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from study.learner.database import Records
 from study.learner.planning import Plan
 from study.learner.tables.plans import plans
 
+_PLAN = select(plans).where(plans.c.learner_id == bindparam("learner"))
+
 
 def load_plan(records: Records) -> Plan:
-    query = select(plans).filter_by(learner_id=records.learner_id)
-    if not (row := records.connection.execute(query).first()):
+    if not (row := records.connection.execute(_PLAN, {"learner": records.learner_id}).first()):
         return Plan()
     try:
         breaks = [(date.fromisoformat(one), date.fromisoformat(other)) for one, other in row.breaks]

@@ -1,8 +1,8 @@
 """When a card comes back: FSRS, counted in study days. Pure; the time is passed in."""
 
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 import fsrs
 
@@ -15,8 +15,7 @@ _scheduler = fsrs.Scheduler(
 )
 
 
-@dataclass(frozen=True)
-class Memory:
+class Memory(NamedTuple):
     stability: float
     difficulty: float
     last_day: date

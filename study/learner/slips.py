@@ -3,10 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import case, func, select
+from sqlalchemy import bindparam, case, func, select
 
 from study.learner.database import Records
 from study.learner.tables.work import attempts, submissions, tries
+
+_SLIP = tries.c.exercise_id, tries.c.slip
+_SLIPS = (
+    select(*_SLIP, func.count(tries.c.seed.distinct()), func.max(tries.c.made_at))
+    .where(tries.c.learner_id == bindparam("learner"), tries.c.slip.is_not(None))
+    .group_by(*_SLIP)
+)
 
 
 @dataclass(frozen=True)
@@ -19,13 +26,8 @@ class Slip:
 
 def load_slips(records: Records) -> list[Slip]:
     """The latest first."""
-    which = tries.c.exercise_id, tries.c.slip
-    query = (
-        select(*which, func.count(tries.c.seed.distinct()), func.max(tries.c.made_at))
-        .where(tries.c.learner_id == records.learner_id, tries.c.slip.is_not(None))
-        .group_by(*which)
-    )
-    slips = (Slip(*row) for row in records.connection.execute(query))
+    rows = records.connection.execute(_SLIPS, {"learner": records.learner_id})
+    slips = (Slip(*row) for row in rows)
     return sorted(slips, key=lambda slip: (slip.made_at, slip.exercise_id, slip.name), reverse=True)
 
 

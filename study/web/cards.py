@@ -26,7 +26,6 @@ class Drill:
     query: dict[str, str]  # what the address says to drill; nothing is the day's plan
     deck: Deck
     wish: Wish
-    sitting: stored.Sitting
     just_suspended: str | None = None
 
     def url(self, endpoint: str = "site.cards.drill", **more: object) -> str:
@@ -46,7 +45,14 @@ class Drill:
 
     @property
     def to_undo(self) -> CardState | None:
-        return next((s for s in self.deck.states if s.card_id == self.sitting.last_card), None)
+        return self.deck.last_answered(self.wish.only)
+
+    @cached_property
+    def sitting(self) -> stored.Sitting:
+        only = self.wish.only
+        among = {state.card_id for state in self.deck.states} if only is None else only
+        with transaction() as records:
+            return stored.load_sitting(records, among, self.deck.day)
 
     @property
     def to_reread(self) -> list[str]:
@@ -126,7 +132,7 @@ def _back_to_drill(query: dict[str, str]) -> ResponseReturnValue:
 def _render(just_suspended: str | None = None) -> str:
     overview = load_overview()
     found = _load(_query(), overview)
-    if any(state.suspended for state in found.deck.states if state.card_id == just_suspended):
+    if any(state.card_id == just_suspended and state.suspended for state in found.deck.states):
         found = replace(found, just_suspended=just_suspended)
     template = "parts/drill.html" if wants_fragment() else "cards.html"
     return render_template(template, course=course(), overview=overview, drill=found)
@@ -150,15 +156,12 @@ def _load(query: dict[str, str], overview: Overview) -> Drill:
     new = int(query["new"]) if "new" in query else None
     if "section" in query or "passage" in query:
         new = len(deck.states)  # asked for by name, so all of them
-    wish = Wish(only, new, anyway="all" in query, early="early" in query)
-    with transaction() as records:
-        among = overview.card_sections if only is None else only
-        return Drill(query, deck, wish, stored.load_sitting(records, among, deck.day))
+    return Drill(query, deck, Wish(only, new, anyway="all" in query, early="early" in query))
 
 
 def _chosen_cards(query: dict[str, str], overview: Overview) -> set[str] | None:
     if "passage" in query:
-        return set(related_cards(query["passage"]))
+        return set(related_cards(course(), query["passage"]))
     if "section" in query:
         sections = [course().sections[query["section"]]]
     elif "chapter" in query:

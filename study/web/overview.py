@@ -1,11 +1,11 @@
-"""The course joined with the learner's progress. Each part is read when a page first wants it."""
+"""The course joined with the learner's progress. What few pages want is read on first use."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
-from study.course import Exercise, Section
+from study.course import Course, Exercise, Section
 from study.learner.attempts import Standing, load_standings
 from study.learner.deck import CardState, Deck
 from study.learner.drill import load_deck
@@ -17,11 +17,12 @@ from study.web.context import course, now, transaction
 from study.web.deck import card_sections
 
 
+@dataclass(frozen=True)
 class Overview:
-    @cached_property
-    def readings(self) -> dict[str, Reading]:
-        with transaction() as records:
-            return load_readings(records)
+    readings: dict[str, Reading]
+    slips: list[Slip]  # the latest first, less those that the course has retired
+    card_sections: dict[str, str | None]
+    deck: Deck
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -29,19 +30,9 @@ class Overview:
             return load_standings(records)
 
     @cached_property
-    def slips(self) -> list[Slip]:
-        """The latest first, less those that the course has retired."""
-        with transaction() as records:
-            slips, exercises = load_slips(records), course().exercises
-        return [
-            slip
-            for slip in slips
-            if slip.exercise_id in exercises
-            and exercises[slip.exercise_id].slip_title(slip.name, "en")
-        ]
-
-    @cached_property
     def open_slips(self) -> list[Slip]:
+        if not self.slips:
+            return []
         with transaction() as records:
             still_open = load_open_slips(records)
         return [slip for slip in self.slips if (slip.exercise_id, slip.name) in still_open]
@@ -67,18 +58,6 @@ class Overview:
             return None
         found = min(met, key=lambda each: each.overall)
         return found, weakest_exercise(found.section.exercises, self._evidence)
-
-    @cached_property
-    def card_sections(self) -> dict[str, str | None]:
-        return card_sections()
-
-    @cached_property
-    def deck(self) -> Deck:
-        # The learner's own cards first: they were written to be learnt now.
-        ids = sorted(self.card_sections, key=course().cards.__contains__)
-        with transaction() as records:
-            deck = load_deck(records, ids, now())
-        return replace(deck, unread=self._unread_cards(), slipped_at=self._slipped_cards())
 
     @property
     def opened(self) -> list[Section]:
@@ -119,35 +98,55 @@ class Overview:
             by_section[self.card_sections[state.card_id]].append(state)
         return by_section
 
-    def _unread_cards(self) -> set[str]:
-        """Opening a section releases its first cards, and reading on releases the rest."""
-        unread = set(course().cards)
-        for section in self.opened or list(course().sections.values())[:1]:
-            passages = [section.id, *(heading.number for heading in section.headings["en"])]
-            place = {passage: number for number, passage in enumerate(passages)}
-            reading = self.readings.get(section.id) or Reading(section.id, finished=False)
-            places = {card.id: place.get(card.passage, 0) for card in section.cards}
-            reached = len(passages) if reading.finished else place.get(reading.passage, 0)
-            reached = max(reached, min(places.values(), default=0))
-            unread -= {card_id for card_id in places if places[card_id] <= reached}
-        return unread
-
-    def _slipped_cards(self) -> dict[str, datetime]:
-        exercises, oldest_first = course().exercises, reversed(self.slips)
-        latest = {exercises[s.exercise_id].slip_passage(s.name): s.made_at for s in oldest_first}
-        return {
-            card_id: made_at
-            for passage, made_at in sorted(latest.items(), key=lambda pair: pair[1])
-            for card_id in related_cards(passage)
-        }
-
 
 def load_overview() -> Overview:
-    return Overview()
+    content, sections = course(), card_sections()
+    # The learner's own cards first: they were written to be learnt now.
+    card_ids = sorted(sections, key=content.cards.__contains__)
+    with transaction() as records:
+        readings, slips = load_readings(records), load_slips(records)
+        deck = load_deck(records, card_ids, now())
+    slips = [
+        slip
+        for slip in slips
+        if slip.exercise_id in content.exercises
+        and content.exercises[slip.exercise_id].slip_title(slip.name, "en")
+    ]
+    unread, slipped_at = _unread_cards(content, readings), _slipped_cards(content, slips)
+    return Overview(readings, slips, sections, replace(deck, unread=unread, slipped_at=slipped_at))
 
 
-def related_cards(passage: str) -> list[str]:
+@cache
+def related_cards(content: Course, passage: str) -> list[str]:
     """A passage's cards or, if it has none, one from each passage of its section."""
-    cards = course().section_of(passage).cards
+    cards = content.section_of(passage).cards
     its_own = [card.id for card in cards if card.passage == passage]
     return its_own or list({card.passage: card.id for card in reversed(cards)}.values())
+
+
+def _slipped_cards(content: Course, slips: list[Slip]) -> dict[str, datetime]:
+    exercises = content.exercises
+    return {
+        card_id: slip.made_at
+        for slip in reversed(slips)
+        for card_id in related_cards(content, exercises[slip.exercise_id].slip_passage(slip.name))
+    }
+
+
+def _unread_cards(content: Course, readings: dict[str, Reading]) -> set[str]:
+    first = next(iter(content.sections))
+    opened = {i: readings[i] for i in readings if i in content.sections}
+    opened = opened or {first: Reading(first, finished=False)}
+    return set(content.cards).difference(*(_reached(content, i, opened[i]) for i in opened))
+
+
+@lru_cache(maxsize=1024)
+def _reached(content: Course, section_id: str, reading: Reading) -> list[str]:
+    """Opening a section releases its first cards, and reading on releases the rest."""
+    section = content.sections[section_id]
+    passages = [section.id, *(heading.number for heading in section.headings["en"])]
+    place = {passage: number for number, passage in enumerate(passages)}
+    places = {card.id: place.get(card.passage, 0) for card in section.cards}
+    reached = len(passages) if reading.finished else place.get(reading.passage, 0)
+    reached = max(reached, min(places.values(), default=0))
+    return [card_id for card_id in places if places[card_id] <= reached]

@@ -54,7 +54,7 @@ def test_a_near_exam_raises_the_pace_within_a_bound(days_left, chosen, pace):
 
 
 def test_a_suspended_card_is_in_no_queue():
-    states = [replace(state, suspended=True) for state in [known("a", 2, 2, 0), *unseen(1)]]
+    states = [state._replace(suspended=True) for state in [known("a", 2, 2, 0), *unseen(1)]]
     deck = Deck(states, MONDAY, Plan(MONDAY + DAY), slipped_at={"a": NOON})
     assert deck.queue().cards == deck.queue(Wish(early=True, new=5)).cards == []
 
