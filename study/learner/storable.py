@@ -11,13 +11,13 @@ _REFUSED = re.compile("[\0\ud800-\udfff]")
 def storable(value: Any) -> Any:
     """A statement's parameters, with U+FFFD for each character that would be refused."""
     if isinstance(value, str):
-        return _REFUSED.sub("\ufffd", value)
-    if isinstance(value, dict):
-        return {name: storable(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [storable(item) for item in value]
+        return value if value.isprintable() else _REFUSED.sub("\ufffd", value)
     if isinstance(value, tuple):
         return tuple([storable(item) for item in value])
+    if isinstance(value, dict):
+        return {storable(name): storable(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [storable(item) for item in value]
     return value
 
 

@@ -6,19 +6,20 @@ from datetime import datetime
 from study.learner.backups import Backups
 from study.learner.database import Records
 from study.learner.drill import rebuild_cards
+from study.learner.tables.lab import lab_files
 from study.learner.tables.own_cards import own_cards
 from study.learner.tables.reviews import reviews
 from study.learner.transfer.copies import copy_as_export, keep_copy, load_copies
 from study.learner.transfer.merging import merge
+from study.learner.transfer.quotas import check_room
 from study.learner.transfer.reading import read_document
 from study.learner.transfer.rows import (
-    BULKY,
     LAB,
     TABLES,
     Progress,
     by_key,
     insert_rows,
-    load_matching,
+    load_progress,
     load_rows,
     update_rows,
 )
@@ -31,12 +32,8 @@ def import_progress(
     records: Records, theirs: Progress, backups: Backups | None, now: datetime
 ) -> bool:
     """Whether there was anything new in it."""
-    ours = {
-        table: load_matching(records, table, theirs[table])
-        if table in BULKY
-        else load_rows(records, table)
-        for table in TABLES
-    }
+    check_room(records, theirs)
+    ours = load_progress(records, [file["id"] for file in theirs[lab_files]])
     changes = {}
     for table, rows in merge(ours, theirs).items():
         before, after = by_key(table, ours[table]), by_key(table, rows)

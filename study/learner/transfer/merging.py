@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 from operator import or_
 from typing import Any
 
@@ -12,6 +12,7 @@ from sqlalchemy import Table
 from study.learner import drafts
 from study.learner.attempts import Answers
 from study.learner.drafts import LINES
+from study.learner.tables.lab import lab_models
 from study.learner.tables.reading import readings
 from study.learner.tables.reviews import reviews
 from study.learner.tables.work import attempts, exams, submissions
@@ -29,7 +30,11 @@ def _merge_table(table: Table, ours: Progress, theirs: Progress) -> list[Row]:
     if "made_at" in table.c and key_names(table)[-1] in PLACES:
         return _merge_logs(table, ours[table], theirs[table])
     here = by_key(table, ours[table])
-    arriving = _with_free_seeds(ours[table], theirs[table]) if table is exams else theirs[table]
+    arriving = theirs[table]
+    if table is exams:
+        arriving = _with_free_seeds(ours[table], arriving)
+    elif table is lab_models:
+        arriving = _with_free_numbers(ours[table], arriving)
     checked = [_checked_lines(side) if table is attempts else {} for side in (ours, theirs)]
     for key, other in by_key(table, arriving).items():
         own = here.setdefault(key, other)
@@ -92,6 +97,17 @@ def _with_free_seeds(ours: Sequence[Row], theirs: Sequence[Row]) -> list[Row]:
             seeds[sitting(row)] = free = next(seed for seed in count(1) if seed not in taken)
             taken.add(free)
     return [row | {"seed": seeds.get(sitting(row), row["seed"])} for row in theirs]
+
+
+def _with_free_numbers(ours: Sequence[Row], theirs: Sequence[Row]) -> list[Row]:
+    """The lab calls a file's models by number, so no two may share one."""
+    numbers: dict[str, dict[str, int]] = defaultdict(dict)
+    for row in [*ours, *theirs]:
+        of_file = numbers[row["file_id"]]
+        if row["id"] not in of_file:
+            taken = set(of_file.values())
+            of_file[row["id"]] = next(n for n in chain([row["number"]], count(1)) if n not in taken)
+    return [row | {"number": numbers[row["file_id"]][row["id"]]} for row in theirs]
 
 
 def _merge_logs(table: Table, ours: Sequence[Row], theirs: Sequence[Row]) -> list[Row]:

@@ -1,6 +1,5 @@
 """An attempt and an exam hold their questions' numbers. Imported ones must still make questions."""
 
-import json
 from typing import get_type_hints
 
 from study.course import Course
@@ -40,9 +39,8 @@ def _check_exam(row: Row, course: Course) -> None:
 
 
 def _pose(course: Course, exercise_id: str, seed: int, numbers: Numbers) -> None:
-    """Numbers that the seed still gives need no trying, nor do those of a retired exercise."""
-    exercise = course.exercises.get(exercise_id)
-    if exercise and json.dumps(numbers) != json.dumps(exercise.generator.draw(seed)):
+    """A retired exercise is shown nowhere, so its numbers can do no harm."""
+    if exercise := course.exercises.get(exercise_id):
         posed = exercise.pose(seed, numbers)
-        for block in posed.needed_blocks():
+        for block in ("question", "solution"):
             posed.text(block, "en")

@@ -8,10 +8,11 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Column, FromClause, Select, Table, bindparam, select
+from sqlalchemy import Column, ColumnElement, FromClause, Table, bindparam, select
 
 from study.learner.database import Records
 from study.learner.tables import metadata
+from study.learner.tables.lab import lab_files
 from study.learner.tables.people import learners
 from study.learner.tables.work import attempts, submissions
 
@@ -25,11 +26,10 @@ TABLES = [
     if table is not learners and not table.info.keys() & {"private", "local", "derived"}
 ]
 # The lab's files, which may be too large to travel, and what is nothing without them.
-BULKY = [table for table in TABLES if table.info.get("bulky")]
 LAB = [
     table
     for table in TABLES
-    if table in BULKY or any(key.column.table in BULKY for key in table.foreign_keys)
+    if table is lab_files or any(key.references(lab_files) for key in table.foreign_keys)
 ]
 TASK = ("kind", "task_id", "seed")  # stands in for an attempt's id
 
@@ -56,29 +56,22 @@ def by_key(table: Table, rows: Iterable[Row]) -> dict[Any, Row]:
     return {key(row): row for row in rows}
 
 
-def _query(records: Records, table: Table) -> Select[*tuple[Any, ...]]:
+def load_rows(records: Records, table: Table, *which: ColumnElement[bool]) -> list[Row]:
+    """In the order of their keys, which the two databases would each sort in their own way."""
     source: FromClause = table
     if table is submissions:
         source = table.join(attempts, attempts.c.id == submissions.c.attempt_id)
     query = select(*columns_of(table).values()).select_from(source)
-    return query.where(table.c.learner_id == records.learner_id)
-
-
-def load_rows(records: Records, table: Table) -> list[Row]:
-    """In the order of their keys, which the two databases would each sort in their own way."""
+    mine = query.where(table.c.learner_id == records.learner_id, *which)
     names = list(columns_of(table))
-    found = records.connection.execute(_query(records, table)).all()
-    rows = [dict(zip(names, row, strict=True)) for row in found]
+    rows = [dict(zip(names, row, strict=True)) for row in records.connection.execute(mine).all()]
     return sorted(rows, key=getter(key_names(table)))
 
 
-def load_matching(records: Records, table: Table, rows: Iterable[Row]) -> list[Row]:
-    """Only the rows with these keys, for a table that is too large to load whole."""
-    queries = (
-        _query(records, table).where(*(table.c[name] == row[name] for name in key_names(table)))
-        for row in rows
-    )
-    return [found._asdict() for query in queries for found in records.connection.execute(query)]
+def load_progress(records: Records, file_ids: Sequence[str]) -> Progress:
+    """Everything, but of the lab's files only these, as all of them could fill the memory."""
+    which = {lab_files: [lab_files.c.id.in_(file_ids)]}
+    return {table: load_rows(records, table, *which.get(table, [])) for table in TABLES}
 
 
 def split_orphans(table: Table, progress: Progress) -> tuple[list[Row], list[Row]]:

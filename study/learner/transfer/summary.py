@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Table, func, select
 
 from study.learner.database import Records
+from study.learner.tables.lab import lab_files
 from study.learner.tables.own_cards import own_cards
 from study.learner.tables.reading import readings
 from study.learner.tables.reviews import reviews
 from study.learner.tables.work import attempts, exams
-from study.learner.transfer.rows import BULKY
 
 
 @dataclass(frozen=True)
@@ -34,5 +34,5 @@ def load_summary(records: Records) -> Summary:
         tasks=count(attempts),
         exams=count(exams),
         own_cards=count(own_cards, ~own_cards.c.deleted),
-        lab_files=sum(map(count, BULKY)),
+        lab_files=count(lab_files),
     )

@@ -7,18 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from itertools import accumulate
 
-from sqlalchemy import LargeBinary, Table, func, select
+from sqlalchemy import func, select
 
 from study.learner.database import Records
+from study.learner.tables.lab import lab_files
 from study.learner.transfer.rows import (
-    BULKY,
     LAB,
-    TABLES,
     Progress,
-    Row,
-    key_names,
-    load_matching,
-    load_rows,
+    load_progress,
     split_orphans,
 )
 
@@ -28,36 +24,30 @@ ROOM_FOR_FILES = 20 * 10**6  # bytes; as text they take a third more, and an imp
 
 @dataclass(frozen=True)
 class LabFile:
-    table: Table
-    key: Row
+    id: str
     name: str
     size: int
 
 
 def export_progress(records: Records, now: datetime) -> bytes:
     fitting, left_out = sort_out_files(records)
-    progress = {
-        table: load_matching(records, table, [file.key for file in fitting if file.table is table])
-        if table in BULKY
-        else load_rows(records, table)
-        for table in TABLES
-    }
+    progress = load_progress(records, [file.id for file in fitting])
     for table in LAB:
         progress[table], _ = split_orphans(table, progress)
     return write_export(progress, now, [file.name for file in left_out])
 
 
+def load_file_sizes(records: Records) -> list[LabFile]:
+    """The smallest first."""
+    size = func.length(lab_files.c.content)
+    query = select(lab_files.c.id, lab_files.c.name, size).order_by(size, lab_files.c.id)
+    mine = query.where(lab_files.c.learner_id == records.learner_id)
+    return [LabFile(*row) for row in records.connection.execute(mine)]
+
+
 def sort_out_files(records: Records) -> tuple[list[LabFile], list[LabFile]]:
-    """The lab's files that an export has room for, the smallest first, and the rest."""
-    files = []
-    for table in BULKY:
-        names = key_names(table)
-        sizes = [func.length(each) for each in table.c if isinstance(each.type, LargeBinary)]
-        query = select(table.c.name, sum(sizes[1:], sizes[0]), *table.c[names])
-        mine = query.where(table.c.learner_id == records.learner_id).order_by(*table.c[names])
-        for name, size, *key in records.connection.execute(mine):
-            files.append(LabFile(table, dict(zip(names, key, strict=True)), name, size))
-    files.sort(key=lambda file: file.size)
+    """The lab's files that an export has room for, and the rest."""
+    files = load_file_sizes(records)
     count = sum(total <= ROOM_FOR_FILES for total in accumulate(file.size for file in files))
     return files[:count], files[count:]
 
