@@ -56,7 +56,7 @@ _KEY = ("learner_id", "kind", "task_id", "seed")
 _THIS_ATTEMPT = [attempts.c[name] == bindparam(f"its_{name}") for name in _KEY]
 _UPDATE = attempts.update().where(*_THIS_ATTEMPT)
 _WITH_LATEST_SUBMISSION = (
-    select(attempts, submissions.c["number", "answers", "self_marked"])
+    select(attempts, submissions.c.number, submissions.c.answers, submissions.c.self_marked)
     .select_from(attempts.outerjoin(submissions, submissions.c.attempt_id == attempts.c.id))
     .where(*_THIS_ATTEMPT)
     .order_by(submissions.c.number.desc())
