@@ -96,10 +96,12 @@ on("input", ".lab-model", () =>
   sessionStorage.setItem(DRAFT, JSON.stringify([place(), [...new FormData(form)]])),
 );
 
+export const forgetDraft = () => sessionStorage.removeItem(DRAFT);
+
 if (form) {
   const [where, fields] = JSON.parse(sessionStorage.getItem(DRAFT)) ?? [];
   if (where === place()) for (const [name, value] of fields) form.elements[name].value = value;
-  else sessionStorage.removeItem(DRAFT);
+  else forgetDraft();
   Object.assign(form.formula, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false" });
   form.formula.setAttribute("aria-controls", list.id);
   if (form.link.selectedIndex < 0) form.link.value = "";

@@ -1,8 +1,8 @@
 // The lab's pages. Each of their forms also works without this.
-import "./lab-formula.js";
 import "./lab-meanings.js";
 import "./lab-upload.js";
 import { on } from "./dom.js";
+import { forgetDraft } from "./lab-formula.js";
 import { ask } from "./server.js";
 
 const fieldsOf = (form) => new URLSearchParams(new FormData(form));
@@ -45,6 +45,7 @@ on("submit", ".lab-model", async (event, form) => {
   if (!isFitted) return;
   document.getElementById("results").replaceWith(fragment);
   document.getElementById("lab-fitted").textContent = fragment.dataset.fitted;
+  forgetDraft();
   showAddress(url);
   fetchSlowParts();
 });

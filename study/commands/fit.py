@@ -1,10 +1,14 @@
 """`glm-study fit`: fits a model to a file."""
 
 import argparse
+import codecs
+import gc
+import os
+import sys
 from pathlib import Path
 
 from study.commands import Commands
-from study.lab.choices import ENCODINGS
+from study.lab.choices import ENCODINGS, MAX_BYTES, Layout
 
 
 def add_to(commands: Commands) -> None:
@@ -56,8 +60,6 @@ def _repeatable(group: argparse._ArgumentGroup, flag: str, metavar: str, help: s
 
 
 def _encoding(text: str) -> str:
-    import codecs
-
     try:
         name = codecs.lookup(text).name.replace("-", "_").removesuffix("_sig")
     except LookupError:
@@ -69,11 +71,23 @@ def _encoding(text: str) -> str:
 
 
 def _fit(arguments: argparse.Namespace) -> None:
-    import gc
+    from concurrent.futures import ThreadPoolExecutor
 
+    try:
+        with arguments.file.open("rb") as opened:
+            file = opened.read(MAX_BYTES + 1)
+    except OSError as error:
+        sys.exit(f"Cannot read {arguments.file} ({error.strerror}).")
+    # The fit is mostly counting, which more threads only slow while they wait for work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # nearly all that importing allocates is kept, so collecting would only cost time
+    from study.lab.cells import read_cells
+
+    layout = Layout(arguments.encoding, arguments.sheet, arguments.header_row)
+    # Arrow reads outside Python's lock, so it can do so while the engine is imported.
+    cells = ThreadPoolExecutor(1).submit(read_cells, file, layout)
     from study.lab.terminal import run
 
     gc.freeze()
     gc.enable()
-    run(arguments)
+    run(cells.result, arguments)

@@ -8,7 +8,7 @@ import numpy as np
 
 import glm
 from study.lab.effects import column_parts
-from study.lab.messages import short
+from study.lab.rounding import short
 
 CELL = re.compile(r"(< ?\S+|\S+)")
 NUMBER = r"(-?\d[\d.e+-]*|-?Inf|NaN|NA)"

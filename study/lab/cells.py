@@ -130,7 +130,9 @@ def _check_length(rows: int, limit: int = MAX_ROWS) -> None:
 def _read_body(text: bytes, head: Head) -> list[TextColumn]:
     """Arrow reads a regular table. Any other is first made regular, row by row."""
     width = len(head.rows[head.header])
-    spaced_quotes = f'{head.delimiter} "'.encode() in text or b'\n "' in text
+    spaced_quotes = b'"' in text and any(
+        f'{start} "'.encode() in text for start in (head.delimiter, "\n")
+    )
     if width <= 2 * MAX_COLUMNS and not spaced_quotes:
         try:
             return _parse(_below_header(text, head), head.delimiter, width)

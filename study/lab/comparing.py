@@ -10,8 +10,9 @@ import glm
 from glm.families import Binomial, Gaussian, NegativeBinomial, Poisson
 from glm.printing import SMALLEST_P
 from study.lab.fitting import Fitted, engine_refusals
-from study.lab.messages import Note, Refusal, short
+from study.lab.messages import Note, Refusal
 from study.lab.remarks import overdispersion
+from study.lab.rounding import short
 
 LEVEL = 0.05
 MOST_WORK = 1.5e10  # in multiplications, roughly: a quarter of a minute

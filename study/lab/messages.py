@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import SupportsFloat
 
-from glm.printing import format_number
 from study.lab.choices import Origin
 
 MOST_LISTED = 12
@@ -35,10 +33,6 @@ def quoted(text: str) -> str:
     """A cell, cut short enough for a sentence."""
     line = " ".join(text[: 2 * LONGEST_QUOTE].split())
     return line if len(line) <= LONGEST_QUOTE else line[:LONGEST_QUOTE] + "…"
-
-
-def short(value: SupportsFloat, digits: int = 4) -> str:
-    return format_number(float(value), digits)
 
 
 def listed(items: Iterable[object]) -> tuple[str, ...]:

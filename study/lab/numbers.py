@@ -36,6 +36,13 @@ def plain_numbers(texts: Texts, wanted: Mask) -> Numbers | None:
     return Numbers(".", values) if np.isfinite(values[wanted]).all() else None
 
 
+def may_be_thousands(texts: Texts, plain: Numbers) -> bool:
+    """Whether 1.234 and its like are the only numbers here with a point."""
+    if np.nanmax(abs(plain.values)) >= 1000:
+        return False
+    return bool(matching(texts, r"[-+]?(\d+|[1-9]\d{0,2}\.\d{3})")[plain.read].all())
+
+
 def read_numbers(texts: Texts, wanted: Mask, mark: str) -> Numbers:
     other = "," if mark == "." else "."
     grouped = rf"[1-9]\d{{0,2}}(?:[{other}'’{SPACE}]\d{{3}})+"

@@ -129,8 +129,9 @@ class Ruler:
         far = 0.75 * self.reach
         if not self.ratios:
             return [side * float(f"{far:.1g}") for side in (-1, 0, 1)]
-        ratio = 1 + float(f"{np.expm1(far):.1g}")
-        return [1 / ratio, 1, ratio]
+        if far > 1:
+            return [float(f"{np.exp(side * far):.1g}") for side in (-1, 0, 1)]
+        return [1 + float(f"{np.expm1(side * far):.1g}") for side in (-1, 0, 1)]
 
 
 @quietly

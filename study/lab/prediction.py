@@ -12,7 +12,8 @@ from glm.columns import Factor
 from glm.syntax import column_node
 from study.lab.choices import typed_number
 from study.lab.fitting import Fitted, engine_refusals, factored_column, term_nodes
-from study.lab.messages import Refusal, listed, quoted, short
+from study.lab.messages import Refusal, listed, quoted
+from study.lab.rounding import short
 
 
 @dataclass(frozen=True)

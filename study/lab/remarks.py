@@ -5,7 +5,8 @@ from scipy.special import chdtrc
 
 from glm.families import Poisson
 from study.lab.fitting import Fitted, as_note
-from study.lab.messages import Note, listed, short
+from study.lab.messages import Note, listed
+from study.lab.rounding import short
 
 OVERDISPERSED = 1.2  # in a large table a smaller ratio is significant, but changes little
 

@@ -20,7 +20,7 @@ def _factor(rng: Generator, n: int, effects: Mapping[str, float]) -> tuple[list[
 
 
 def _motor() -> Dataset:
-    rng, n = default_rng(1), 1000
+    rng, n = default_rng(4), 1000
     area, by_area = _factor(rng, n, {"rural": 0, "town": 0.2, "urban": 0.5})
     age, by_age = _factor(rng, n, {"17-24": 0.7, "25-39": 0.2, "40-64": 0, "65+": 0.15})
     fuel, _ = _factor(rng, n, {"diesel": 0, "petrol": 0})

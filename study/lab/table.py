@@ -1,5 +1,6 @@
 """Cells -> columns of numbers and factors. Where the cells leave doubt, the column says so."""
 
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +16,7 @@ from study.lab.cells import Cells, TextColumn
 from study.lab.choices import Meaning
 from study.lab.header import one_line
 from study.lab.messages import Note, Refusal, listed, quoted
-from study.lab.numbers import MARKS, Numbers, plain_numbers, read_numbers
+from study.lab.numbers import MARKS, Numbers, may_be_thousands, plain_numbers, read_numbers
 
 MOST_LEVELS = MAX_COEFFICIENTS + 1
 MANY_NUMBERS = 20  # so many different ones are not the levels of a factor
@@ -53,7 +54,7 @@ class Column:
 
     @property
     def span(self) -> tuple[float, float] | None:
-        if self.numbers is None or self.missing.all():
+        if self.numbers is None:
             return None
         return float(np.nanmin(self.numbers)), float(np.nanmax(self.numbers))
 
@@ -96,6 +97,8 @@ class Table:
         cells, chosen = self.cells.columns[name], self.meaning.kinds.get(name)
         missing = matching(cells.texts, self._missing)
         column = Column(name, cells, "number", missing)
+        if missing.all():
+            return replace(column, problem=Refusal("lab_empty_column", name=name))
         numbers, doubtful = self._numbers(cells, ~missing)
         unread = ~missing & ~numbers.read
         if not unread.any():
@@ -122,10 +125,8 @@ class Table:
     def _numbers(self, cells: TextColumn, present: Mask) -> tuple[Numbers, Mask]:
         """The likeliest reading, and the texts such as 1,234 whose reading nothing settles."""
         none = np.zeros(len(present), bool)
-        # A workbook's true numbers arrive with a point, whatever mark its text cells have.
-        stated = None if self.cells.origin.sheet else self.meaning.decimal
-        usual = stated == "." or (stated is None and self.cells.delimiter == ",")
-        if usual and (plain := plain_numbers(cells.texts, present)):
+        plain = plain_numbers(cells.texts, present)
+        if plain and not may_be_thousands(cells.texts, plain):
             return plain, none
         if stated := self.meaning.decimal:
             return read_numbers(cells.texts, present, stated), none
@@ -133,11 +134,11 @@ class Table:
         if lead := int(point.read.sum()) - int(comma.read.sum()):
             return (point if lead > 0 else comma), none
         differing = point.read & (point.values != comma.values)
-        if not differing.any():
+        if not differing.any() or self._marks_shown == {"."}:
             return point, none
-        if len(self._marks_shown) == 1:
-            return (point if "." in self._marks_shown else comma), none
-        return point, differing
+        if plain and self.cells.delimiter == ",":  # 1.234, where a program would write it so
+            return plain, differing if "," in self._marks_shown else none
+        return (comma, none) if self._marks_shown == {","} else (point, differing)
 
     @cached_property
     def _marks_shown(self) -> set[str]:
@@ -201,6 +202,7 @@ def _text_factor(labels: list[str]) -> Factor:
 def _near_twins(name: str, levels: tuple[str, ...]) -> Note | None:
     first: dict[str, str] = {}
     for level in levels:
-        if (twin := first.setdefault(level.casefold(), level)) != level:
+        plain = unicodedata.normalize("NFKC", level).casefold().rstrip(".")
+        if (twin := first.setdefault(plain, level)) != level:
             return Note("lab_levels_alike", name=name, levels=listed([twin, level]))
     return None

@@ -3,6 +3,7 @@
 import io
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
@@ -12,8 +13,8 @@ import polib
 from glm.printing import format_numbers, matrix_lines
 from study.files import LOCALES
 from study.lab import prediction
-from study.lab.cells import read_cells
-from study.lab.choices import MAX_BYTES, Layout, Meaning, Specification
+from study.lab.cells import Cells
+from study.lab.choices import Meaning, Specification
 from study.lab.comparing import analysis_of_deviance, compare
 from study.lab.effects import RATIOS, effects
 from study.lab.fitting import Fitted, fit_table
@@ -36,12 +37,12 @@ OPTIONS = {
 }
 
 
-def run(arguments: Namespace) -> None:
+def run(read: Callable[[], Cells], arguments: Namespace) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe would have a code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        table = _read(arguments)
+        table = _table(read(), arguments)
         chosen = {each.name: getattr(arguments, each.name) for each in fields(Specification)}
         fitted = fit_table(table, Specification(**chosen))
         print(fitted.fit.summary(), end="", flush=True)
@@ -53,13 +54,7 @@ def run(arguments: Namespace) -> None:
         sys.exit(_worded(refusal))
 
 
-def _read(arguments: Namespace) -> Table:
-    try:
-        with arguments.file.open("rb") as opened:
-            file = opened.read(MAX_BYTES + 1)
-    except OSError as error:
-        sys.exit(f"Cannot read {arguments.file} ({error.strerror}).")
-    cells = read_cells(file, Layout(arguments.encoding, arguments.sheet, arguments.header_row))
+def _table(cells: Cells, arguments: Namespace) -> Table:
     _remark(cells.notes)
     bases = _pairs("--base", arguments.base)
     kinds = dict.fromkeys([*arguments.factor, *bases], "factor")

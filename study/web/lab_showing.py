@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from math import isnan
 from typing import TYPE_CHECKING
 
 from flask import g, render_template
 from jinja2 import Environment
 from markupsafe import Markup
 
-from glm.printing import format_number
 from glm.syntax import TOKEN
 from study import typeset
 from study.lab.explanations import Explanation, explanations
 from study.lab.messages import Note, Refusal
+from study.lab.rounding import tabular
 from study.marking import Reason
 from study.typeset import charts, mathjax
 from study.web.context import course
@@ -30,7 +29,7 @@ RIGHT_TO_LEFT = re.compile(f"([{LETTER}](?:[{LETTER}_.\"' ]*[{LETTER}])?)")
 def install(templates: Environment) -> None:
     templates.filters.update(
         lab_note=note,
-        lab_number=number,
+        lab_number=tabular,
         lab_code=code,
         lab_typed=typed,
         lab_chart=charts.chart,
@@ -51,18 +50,12 @@ def note(given: Note) -> Markup:
     return worded(Reason(given.code, given.values))  # type: ignore[arg-type]
 
 
-def number(value: float, digits: int = 4) -> str:
-    if isnan(value):
-        return "NA"
-    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e12 else format_number(value, digits)
-    return text.replace("-", "−")
-
-
 def code(text: str) -> Markup:
     """R's text, in which each Hebrew word keeps its place among the operators and numbers."""
     parts = RIGHT_TO_LEFT.split(text)
-    isolated = Markup("<bdi>{}</bdi>")
-    return Markup().join(isolated.format(p) if i % 2 else p for i, p in enumerate(parts))
+    # Few monospaced fonts have Hebrew, so a word is told its width, to keep R's columns straight.
+    word = Markup('<bdi style="--letters:{}">{}</bdi>')
+    return Markup().join(word.format(len(p), p) if i % 2 else p for i, p in enumerate(parts))
 
 
 def typed(formula: str) -> str:
