@@ -1,7 +1,7 @@
 """A script: a workbook on standard input -> a line that names its sheets, then one of them as CSV.
 
 It runs as a process of its own because calamine lays a sheet out in full. One stray cell in the
-far corner asks for hundreds of gigabytes, and the failure would take the whole app with it.
+far corner asks for gigabytes, and running out of them would take the whole app down.
 """
 
 import csv
@@ -31,12 +31,16 @@ def main(wanted: str | None) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     sys.stdout = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        book = CalamineWorkbook.from_filelike(
+            io.BytesIO(sys.stdin.buffer.read()), load_merged_cells=False
+        )
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
         names = [each.name for each in sheets]
         sheet = book.get_sheet_by_name(wanted) if wanted in names else _first_table(book, names)
     except (CalamineError, IndexError) as error:
+        if "limit exceeded" in str(error):
+            raise
         print(json.dumps({"locked": isinstance(error, PasswordError)}))
         return
     print(json.dumps({"sheets": names, "sheet": sheet.name}))

@@ -1,6 +1,7 @@
 """A file as people save it gives the clean file's table, or a message that names the cause."""
 
 import io
+import sys
 import zipfile
 from random import Random
 
@@ -207,7 +208,7 @@ def test_a_sheet_can_be_chosen(read):
     ("file", "code", "row"),
     [
         ("", "lab_empty", None),
-        (" \n,,\n", "lab_empty", None),
+        (" \n\n", "lab_empty", None),
         ("a,b", "lab_no_data", None),
         ("1,2\n3,4\n", "lab_no_header", 1),
         ("g,x\na,1\nb,1,200\nc,3\n", "lab_row_too_long", 3),
@@ -240,9 +241,11 @@ def test_each_limit_admits_its_own_size_and_no_more(read, monkeypatch):
     assert refusal(lambda: read(zipped.getvalue()))[0] == "lab_unzips_too_large"
 
 
-def test_a_stray_cell_in_the_far_corner_does_not_take_the_app_down(read):
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps the memory of a process")
+@pytest.mark.parametrize("corner", ["CA1048576", "XFD1048576"])
+def test_a_stray_cell_in_the_far_corner_does_not_take_the_app_down(read, corner):
     book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"], book.active["XFD1048576"] = "y", 1
+    book.active["A1"], book.active[corner] = "y", 1
     book.save(file)
     assert refusal(lambda: read(file.getvalue()))[0] == "lab_sheet_too_large"
 

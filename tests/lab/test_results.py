@@ -21,6 +21,8 @@ from study.lab.r_script import r_files
 from study.lab.remarks import all_remarks, overdispersion
 from study.lab.rounding import tabular
 
+pytestmark = pytest.mark.filterwarnings("ignore::glm.GlmWarning")
+
 AREAS = "area,N,E\nurban,90,1000\nrural,30,600\n"
 RATES = "N ~ area + offset(log(E))", "poisson"
 FREQUENCY = "claims ~ area + offset(log(exposure))"
@@ -192,7 +194,12 @@ def test_nested_normal_models_get_the_f_of_an_analysis_of_variance(fit):
     ("first", "second", "test", "code"),
     [
         (("claims ~ area", "poisson"), ("claims ~ age", "poisson"), "AIC", "lab_why_not_nested"),
-        (("claims ~ ncd", "poisson"), ("claims ~ factor(ncd)", "poisson"), "Chisq", "lab_test_overdispersed"),
+        (
+            ("claims ~ ncd", "poisson"),
+            ("claims ~ factor(ncd)", "poisson"),
+            "Chisq",
+            "lab_test_overdispersed",
+        ),
         (("claims ~ 1", "quasipoisson"), ("claims ~ area", "quasipoisson"), "F", "lab_why_f"),
         (("claims ~ area", "quasipoisson"), ("claims ~ age", "quasipoisson"), None, "lab_no_aic"),
         (("claims ~ area", "poisson"), (FREQUENCY, "poisson"), "AIC", "lab_why_not_nested"),
@@ -200,9 +207,14 @@ def test_nested_normal_models_get_the_f_of_an_analysis_of_variance(fit):
         (("exposure ~ area", "Gamma"), ("exposure ~ area",), "AIC", "lab_why_other_family"),
         (("exposure ~ area",), ("log(exposure) ~ area",), None, "lab_why_other_response"),
         (("claims ~ area",), ("claims ~ 0 + area",), None, "lab_why_same_model"),
-        (("claims ~ 1",), ("claims ~ area", "gaussian", None, "exposure"), None, "lab_why_other_weights"),
+        (
+            ("claims ~ 1",),
+            ("claims ~ area", "gaussian", None, "exposure"),
+            None,
+            "lab_why_other_weights",
+        ),
     ],
-)  # fmt: skip
+)
 def test_each_pair_gets_the_right_test_and_the_reason(fit, first, second, test, code):
     verdict = compare({"1": fit("motor", *first), "2": fit("motor", *second)})
     assert verdict.test == test and code in [note.code for note in verdict.reasoning]
