@@ -24,7 +24,7 @@ import numpy as np
 from sqlalchemy import select
 
 from benchmarks.postgres import Postgres
-from benchmarks.serving import long_pages, running
+from benchmarks.serving import running
 from benchmarks.studying import Action, Student
 from study import course, web
 from study.learner import Database
@@ -36,6 +36,7 @@ from study.learner.learners import add_learner
 from study.learner.tables import metadata
 from study.learner.tables.reviews import reviews
 from study.learner.tables.work import attempts, submissions
+from study.web.server import long_pages
 
 PACE = 2.0  # seconds between a learner's actions
 LEAD_IN = 10.0  # untimed, as everyone begins by opening a page
@@ -208,7 +209,7 @@ async def measure(
     postgres: Postgres, database: Database, workers: list[Worker], arguments: argparse.Namespace
 ) -> bool:
     members, since = enrol(database, arguments.learners), datetime.now(UTC)
-    for path in long_pages():
+    for path in long_pages(course.load()):
         await asyncio.gather(*(worker.send(members[0].request(path)) for worker in workers))
 
     calm, cpu = Run(workers, arguments.seconds), time.process_time()

@@ -13,7 +13,7 @@ from urllib.request import urlopen
 from playwright.sync_api import Browser, sync_playwright
 
 from study import course
-from study.files import LANGUAGES
+from study.web.server import long_pages
 
 
 @contextmanager
@@ -35,18 +35,11 @@ def started(data_dir: str) -> Iterator[str]:
         yield url
 
 
-def long_pages() -> list[str]:
-    """The paths that the app typesets when it starts."""
-    sections = [section.path for section in course.load().sections.values()]
-    paths = [*sections, "search", "glossary", "formulas"]
-    return [f"/{lang}/{path}" for path in paths for lang in LANGUAGES]
-
-
 @contextmanager
 def served() -> Iterator[str]:
     """The app's address, once it has typeset the course."""
     with tempfile.TemporaryDirectory() as folder, started(folder) as url:
-        for path in long_pages():
+        for path in long_pages(course.load()):
             urlopen(url + path).read()
         yield url
 

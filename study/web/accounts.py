@@ -31,7 +31,7 @@ def _limits() -> dict[str, int]:
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 @public
-@takes_up_to(4 * REQUEST_LIMIT)  # it may carry another form, encoded a second time
+@takes_up_to(6 * REQUEST_LIMIT)  # it may carry another form, in which a byte may become %25XX
 def sign_in() -> ResponseReturnValue:
     database = services().database
     carried = {"next": request.values.get("next", ""), "kept": request.form.get("kept")}

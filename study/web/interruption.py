@@ -1,10 +1,9 @@
 """Sends a learner to sign in, and then back to what they were doing, with what they had typed."""
 
-import json
 import re
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from flask import abort, g, redirect, render_template, request, url_for
+from flask import g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
@@ -22,7 +21,7 @@ def ask_to_sign_in(keep_form: bool) -> ResponseReturnValue:
     if not keep_form or "password" in request.form or any(request.files.values()):
         return render_template("accounts/sign_in.html", next=_last_page(), lost=True), SIGNED_OUT
     # The form rides in the sign-in page itself, so nothing is stored for someone unknown.
-    kept = json.dumps(list(request.form.items(multi=True)), ensure_ascii=False)
+    kept = urlencode(list(request.form.items(multi=True)))
     return render_template("accounts/sign_in.html", next=here, kept=kept), SIGNED_OUT
 
 
@@ -34,15 +33,9 @@ def resume() -> Response:
     target = f"/{g.lang}{target[3:]}"
     if "kept" not in request.form:
         return redirect(target, 303)
-    page = render_template("accounts/resume.html", target=target, fields=_kept_fields())
+    fields = parse_qsl(request.form["kept"], keep_blank_values=True)
+    page = render_template("accounts/resume.html", target=target, fields=fields)
     return Response(page, mimetype="text/html")
-
-
-def _kept_fields() -> list[tuple[str, str]]:
-    try:
-        return [(str(name), str(value)) for name, value in json.loads(request.form["kept"])]
-    except (ValueError, TypeError, RecursionError):
-        abort(400)
 
 
 def _last_page() -> str:

@@ -1,6 +1,7 @@
 """Serves the app with waitress."""
 
 import errno
+import gc
 import logging
 import socket
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 from flask import Flask, g
 from waitress.server import BaseWSGIServer, create_server
 
+from study.course import Course
 from study.files import LANGUAGES
 from study.learner import StorageError
 from study.web.bodies import limiting_channel
@@ -67,15 +69,20 @@ def create(app: Flask, listener: socket.socket, https: bool, proxy: str | None) 
     return server
 
 
+def long_pages(course: Course) -> list[str]:
+    sections = [section.path for section in course.sections.values()]
+    paths = [*sections, "search", "glossary", "formulas", "cards/browse"]
+    return [f"/{lang}/{path}" for path in paths for lang in LANGUAGES]
+
+
 def _warm_up(app: Flask) -> None:
     """Render the long pages once, so that a learner's first visit finds them in the cache."""
     time.sleep(1)  # the learner's own first page goes first
-    sections = app.extensions["study"].course.sections.values()
-    for path in [*(section.path for section in sections), "search", "glossary", "formulas"]:
-        for lang in LANGUAGES:
-            visitor = {"REMOTE_ADDR": "127.0.0.1"}
-            with app.test_request_context(f"/{lang}/{path}", environ_base=visitor):
-                app.preprocess_request()
-                g.learner_id = NOBODY
-                with suppress(StorageError):  # a learner's own request will report it
-                    app.dispatch_request()
+    for path in long_pages(app.extensions["study"].course):
+        with app.test_request_context(path, environ_base={"REMOTE_ADDR": "127.0.0.1"}):
+            app.preprocess_request()
+            g.learner_id = NOBODY
+            with suppress(StorageError):  # a learner's own request will report it
+                app.dispatch_request()
+    gc.collect()
+    gc.freeze()  # or each full collection would stall a request to walk through the caches

@@ -49,6 +49,7 @@ def join(database: Database, code: str, name: str, password: str, caller: Caller
         learner_id = invitation.for_learner or add_learner(connection)
         account = Account(learner_id, name, password_hash, caller.now)
         roll.add_account(connection, account)
+        throttle.forgive_codes(connection, caller.address)
         return _admit(connection, account, caller.now)
 
 

@@ -57,6 +57,11 @@ def count_wrong_code(connection: Connection, address: str, now: datetime) -> Non
     _count(connection, _CODES, address, now)
 
 
+def forgive_codes(connection: Connection, address: str) -> None:
+    """Once someone there has joined, so that a classroom's slips of the finger do not add up."""
+    connection.execute(failures.delete().filter_by(target=_CODES, source=address))
+
+
 def _target(name: str) -> str:
     return sha256(name_key(name).encode()).hexdigest()  # it may be a password in the wrong box
 

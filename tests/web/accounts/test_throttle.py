@@ -92,8 +92,15 @@ def test_wrong_codes_stop_typed_codes_from_that_address_but_never_a_link(site):
     statuses = [site.join(site.browser(), f"WRONG{n}", "Ada").status_code for n in range(11)]
     assert statuses == [422] * 10 + [429]
     assert "invitation's link" in site.join(site.browser(), invitation.code, "Ada").text
-    assert site.join(site.browser(), invitation.token, "Ada").status_code == 303
     assert site.join(site.browser("192.168.1.21"), invitation.code, "Bea").status_code == 303
+    assert site.join(site.browser(), invitation.token, "Ada").status_code == 303
+
+
+def test_a_classrooms_mistyped_codes_do_not_add_up(site):
+    code = site.invite(places=12).code
+    for number in range(12):
+        assert site.join(site.browser(), code[1:], f"pupil {number}").status_code == 422
+        assert site.join(site.browser(), code, f"pupil {number}").status_code == 303
 
 
 def test_looking_at_the_join_page_tells_nothing_about_a_short_code(site):
