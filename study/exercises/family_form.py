@@ -1,12 +1,12 @@
 """Putting a standard distribution into exponential-family form, and judging another's attempt."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
-from study.exercises.members import CONTEXTS, after, as_tex, member_of, minus, tex
+from study.exercises.members import ANY_THETA, CONTEXTS, after, as_tex, member_of, minus, tex
 from study.exercises.model import Numbers, Question
-from study.marking.parts import ChoicePart, ExplainPart, FormulaPart
+from study.marking.parts import ChoicePart, Earlier, ExplainPart, FormulaPart
 
 
 class Density(NamedTuple):
@@ -18,6 +18,11 @@ class Density(NamedTuple):
     variance: str
     symbols: Mapping[str, str]  # y, and the known constants
     rate: str = ""  # lambda in terms of the mean, for a density that is written with it
+    variance_by_rate: tuple[str, ...] = ()
+
+    @property
+    def constants(self) -> dict[str, str]:
+        return {name: domain for name, domain in self.symbols.items() if name != "y"}
 
 
 GAMMA = Density(
@@ -69,10 +74,14 @@ DENSITIES = {
         symbols={"y": "unit", "n": "count"},
     ),
     "exponential": EXPONENTIAL,
-    "exponential_rate": EXPONENTIAL._replace(f="lambda e^(-lambda y)", rate="1/mu"),
+    "exponential_rate": EXPONENTIAL._replace(
+        f="lambda e^(-lambda y)", rate="1/mu", variance_by_rate=("1/lambda^2", "mu/lambda")
+    ),
     "gamma": GAMMA,
     "gamma_rate": GAMMA._replace(
-        f="(lambda^alpha y^(alpha - 1) e^(-lambda y))/Gamma(alpha)", rate="alpha/mu"
+        f="(lambda^alpha y^(alpha - 1) e^(-lambda y))/Gamma(alpha)",
+        rate="alpha/mu",
+        variance_by_rate=("alpha/lambda^2", "mu/lambda"),
     ),
 }
 # A natural parameter and a cumulant function that are tempting together, and wrong.
@@ -94,7 +103,6 @@ def propose_density(rng: Rng) -> Numbers:
 def pose_family_form(numbers: Numbers) -> Question:
     density, member = DENSITIES[numbers["density"]], member_of(numbers["family"])
     in_theta, in_mu = {"theta": member.theta_domain}, {"mu": member.mu_domain}
-    constants = {name: domain for name, domain in density.symbols.items() if name != "y"}
     scaled, normal = density.a != "1", density.family == "gaussian"
     theta_slips = {"lost_sign": minus(member.theta)} | ({} if normal else {"named_parameter": "mu"})
     b_slips = {"b_in_mu": member.b_in_mu, "sign_of_b": minus(member.b)}
@@ -112,7 +120,7 @@ def pose_family_form(numbers: Numbers) -> Question:
             "b",
             2,
             member.b,
-            in_theta,
+            ANY_THETA,
             routes=[
                 after("theta", minus(member.theta), in_mu, member.b.replace("theta", "(-theta)"))
             ],
@@ -122,7 +130,7 @@ def pose_family_form(numbers: Numbers) -> Question:
             "a",
             1,
             density.a,
-            constants or density.symbols,
+            density.constants or density.symbols,
             slips={"a_inverted": density.weight} if scaled else {},
         ),
         FormulaPart("c", 1, density.c, density.symbols, slips=c_slips),
@@ -134,14 +142,7 @@ def pose_family_form(numbers: Numbers) -> Question:
             routes=[after("b", minus(member.b), in_theta, minus(member.mean))],
             slips=mean_slips,
         ),
-        FormulaPart(
-            "variance",
-            1,
-            density.variance,
-            in_mu | constants,
-            routes=[lambda own: f"{own['a']} * ({member.V})"],
-            slips={"no_a": member.V} if scaled else {},
-        ),
+        _variance(density, lambda own: own["a"]),
     ]
     return Question(parts, _values(numbers))
 
@@ -153,20 +154,12 @@ def propose_decompositions(rng: Rng) -> Numbers:
 
 
 def pose_decompositions(numbers: Numbers) -> Question:
-    density, member = DENSITIES[numbers["density"]], member_of(numbers["family"])
+    density = DENSITIES[numbers["density"]]
     offered = decompositions(numbers)
-    constants = {name: domain for name, domain in density.symbols.items() if name != "y"}
     faults = {option: option for option in numbers["options"] if option != "sound"}
     parts = [
         ChoicePart("choice", 2, "sound", numbers["options"], slips=faults),
-        FormulaPart(
-            "variance",
-            1,
-            density.variance,
-            {"mu": member.mu_domain} | constants,
-            routes=[lambda own: f"({offered[own['choice']][2]}) * ({member.V})"],
-            slips={} if density.a == "1" else {"no_a": member.V},
-        ),
+        _variance(density, lambda own: offered[own["choice"]][2]),
         ExplainPart("justify", 1, ["rebuilds"]),
     ]
     sets = {name: [tex(formula) for formula in pieces] for name, pieces in offered.items()}
@@ -189,6 +182,20 @@ def decompositions(numbers: Numbers) -> dict[str, tuple[str, str, str]]:
     else:
         twice = f"-{density.weight} {b[1:]}" if b.startswith("-") else f"{density.weight} {b}"
     return offered | {"a_inverted": (theta, b, density.weight), "weight_twice": (theta, twice, a)}
+
+
+def _variance(density: Density, own_a: Callable[[Earlier], str]) -> FormulaPart:
+    member = member_of(density.family)
+    symbols = {"mu": member.mu_domain, **density.constants}
+    return FormulaPart(
+        "variance",
+        1,
+        density.variance,
+        symbols | {"lambda": "positive"} if density.rate else symbols,
+        also_right=density.variance_by_rate,
+        routes=[lambda own: f"({own_a(own)}) * ({member.V})"],
+        slips={} if density.a == "1" else {"no_a": member.V},
+    )
 
 
 def _values(numbers: Numbers) -> Numbers:

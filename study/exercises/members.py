@@ -15,6 +15,8 @@ from study.notation.parser import read_formula
 from study.notation.vocabulary import Vocabulary
 
 NAMES = ("y", "mu", "theta", "eta", "alpha", "lambda", "sigma", "n", "w", "p", "s", "m")
+# For b, so that it can be followed through from a theta of the wrong sign.
+ANY_THETA = {"theta": "real"}
 
 
 class Member(NamedTuple):

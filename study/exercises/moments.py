@@ -5,11 +5,16 @@ from study.exercises.members import CONTEXTS, MEMBERS, after, as_tex, member_of,
 from study.exercises.model import Numbers, Question
 from study.marking.parts import ChoicePart, ExplainPart, FormulaPart
 
-# The canonical link as R has it, and its inverse, where that drops a constant from theta.
-TIDIED = {
-    "Gamma": ("1/mu", "1/eta"),
-    "exponential": ("1/mu", "1/eta"),
-    "inverse.gaussian": ("1/mu^2", "1/sqrt(eta)"),
+# Where theta has a constant factor, the other links that are called canonical, and their
+# inverses. R's comes first.
+RESCALED = {
+    "Gamma": {"1/mu": "1/eta"},
+    "exponential": {"1/mu": "1/eta"},
+    "inverse.gaussian": {
+        "1/mu^2": "1/sqrt(eta)",
+        "-1/mu^2": "1/sqrt(-eta)",
+        "1/(2 mu^2)": "1/sqrt(2 eta)",
+    },
 }
 
 
@@ -84,9 +89,9 @@ def propose_link(rng: Rng) -> Numbers:
 def pose_link(numbers: Numbers) -> Question:
     family = numbers["family"]
     member = member_of(family)
-    in_mu, in_eta = {"mu": member.mu_domain}, {"eta": member.theta_domain}
+    in_mu, in_eta = {"mu": member.mu_domain}, {"eta": "real"}
     inverse = member.mean.replace("theta", "eta")
-    tidied = TIDIED.get(family)
+    rescaled = RESCALED.get(family, {})
     link_slips = {} if family == "poisson" else {"log_not_canonical": "log(mu)"}
     inverse_slips = {}
     if family in ("poisson", "binomial"):
@@ -98,16 +103,15 @@ def pose_link(numbers: Numbers) -> Question:
     elif family in ("Gamma", "exponential"):
         inverse_slips = {"lost_sign": "1/eta"}
     routes = [after("link", "log(mu)", {"mu": "unit"}, "e^eta")]
-    if tidied:
-        routes.append(after("link", tidied[0], in_mu, tidied[1]))
-    valid = "one_sign" if tidied else "every_eta"
+    routes += [after("link", link, in_mu, own) for link, own in rescaled.items()]
+    valid = "one_sign" if rescaled else "every_eta"
     parts = [
         FormulaPart(
             "link",
             1,
             member.theta,
             in_mu,
-            also_right=[tidied[0], minus(tidied[0]), minus(member.theta)] if tidied else (),
+            also_right=list(rescaled),
             slips=link_slips,
         ),
         FormulaPart("inverse", 1, inverse, in_eta, routes=routes, slips=inverse_slips),
@@ -117,12 +121,12 @@ def pose_link(numbers: Numbers) -> Question:
             valid,
             numbers["ranges"],
             slips={"range_of_mean": "unit_interval"}
-            | ({"link_keeps_range": "every_eta"} if tidied else {}),
+            | ({"link_keeps_range": "every_eta"} if rescaled else {}),
         ),
         ExplainPart("suits", 1, ["range"]),
     ]
     formulas = as_tex(link=member.theta, inverse=inverse, kernel=member.kernel)
-    return Question(parts, numbers | formulas | as_tex(tidied=(tidied or [member.theta])[0]))
+    return Question(parts, numbers | formulas | as_tex(tidied=next(iter(rescaled), member.theta)))
 
 
 GENERATORS = {

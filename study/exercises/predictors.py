@@ -217,7 +217,7 @@ def pose_parameter_count(numbers: Numbers) -> Question:
     cells, terms = [], {}
     for place, text in enumerate(numbers["formulae"], 1):
         formula = glm.parse_formula(f"y ~ {text}")
-        added = _columns(formula, numbers)
+        added = columns_added(formula, numbers)
         terms[text] = dict(zip(formula.labels, added, strict=True))
         p = 1 + sum(added)
         slips: dict[str, float] = {}
@@ -229,7 +229,7 @@ def pose_parameter_count(numbers: Numbers) -> Question:
     return Question([TablePart("counts", len(cells), cells)], numbers | {"terms": terms, "p": p_of})
 
 
-def _columns(formula: glm.Formula, levels: Numbers, base_levels: int = 1) -> list[int]:
+def columns_added(formula: glm.Formula, levels: Numbers, base_levels: int = 1) -> list[int]:
     """What each term adds, when each factor has so many levels without a coefficient."""
     return [
         prod(levels[name] - base_levels for name in term if name in levels)
@@ -239,13 +239,13 @@ def _columns(formula: glm.Formula, levels: Numbers, base_levels: int = 1) -> lis
 
 def _miscounts(text: str, formula: glm.Formula, levels: Numbers) -> dict[str, int]:
     """The likeliest come first, for where two give the same count."""
-    added = _columns(formula, levels)
-    every_level = sum(_columns(formula, levels, base_levels=0))
+    added = columns_added(formula, levels)
+    every_level = sum(columns_added(formula, levels, base_levels=0))
     main = [count for count, term in zip(added, formula.terms, strict=True) if len(term) == 1]
     counts = {}
     if text.count("*") == 2 and "+" in text:
         pieces = [glm.parse_formula(f"y ~ {piece}") for piece in text.split("+")]
-        counts["term_counted_twice"] = 1 + sum(sum(_columns(each, levels)) for each in pieces)
+        counts["term_counted_twice"] = 1 + sum(sum(columns_added(each, levels)) for each in pieces)
     if len(main) < len(added):
         counts["interaction_alone"] = sum(added) - sum(main)
     counts |= {"intercept_not_counted": sum(added), "no_base_level": every_level}

@@ -1,4 +1,4 @@
-"""The models of a pricing office: frequency, severity, the pure premium and lapses."""
+"""The models of a pricing office: frequency, severity and the pure premium."""
 
 from math import exp, log, sqrt
 
@@ -7,7 +7,7 @@ import numpy as np
 import glm
 from study.exercises.drawing import Rng, drawn, pick, shuffled
 from study.exercises.model import Dataset, Numbers, Question
-from study.exercises.predicting import coefficients, probability_slips, sigmoid
+from study.exercises.predicting import coefficients
 from study.marking.parts import ChoicePart, ExplainPart, ModelPart, NumberPart, TablePart
 
 # For each context: the factor's name, its levels with the base first, and the base rate's range.
@@ -34,13 +34,6 @@ TARIFFS = {
         [(-1900, -1300), (200, 450), (-600, -300), (450, 800)],
         [(6900, 7600), (50, 180), (-280, -90), (150, 400)],
     ),
-}
-# In hundredths: the intercept, the slope and the dummy; then the range of the variable.
-LOGISTIC = {
-    "lapse": ([(-220, -140), (4, 9), (45, 95)], (5, 13)),
-    "mortality": ([(-290, -240), (9, 14), (45, 85)], (4, 13)),
-    "health": ([(-260, -190), (5, 10), (55, 110)], (4, 12)),
-    "motor": ([(-240, -180), (8, 16), (50, 100)], (3, 10)),
 }
 
 
@@ -252,61 +245,6 @@ def pose_tariff(numbers: Numbers) -> Question:
     return Question(parts, numbers | values)
 
 
-def propose_odds(rng: Rng) -> Numbers:
-    context = pick(rng, list(LOGISTIC))
-    ranges, values = LOGISTIC[context]
-    return {
-        "context": context,
-        "family": "binomial",
-        "beta": coefficients(rng, ranges, per=100),
-        "x": int(rng.integers(*values)),
-        "constants": shuffled(rng, ["odds", "probabilities", "difference"]),
-    }
-
-
-def pose_odds(numbers: Numbers) -> Question:
-    (intercept, slope, dummy), x = numbers["beta"], numbers["x"]
-    eta = [intercept + slope * x, intercept + slope * x + dummy]
-    mu = [sigmoid(each) for each in eta]
-    parts = [
-        NumberPart(
-            "odds_ratio", 1, exp(dummy), slips={"link_scale": dummy, "wrong_base": exp(-dummy)}
-        ),
-        NumberPart(
-            "x_odds_ratio",
-            1,
-            exp(x * slope),
-            slips={
-                "units_multiplied": x * exp(slope),
-                "link_scale": x * slope,
-                "one_unit": exp(slope),
-            },
-        ),
-        NumberPart(
-            "mu_0",
-            2,
-            mu[0],
-            routes=[lambda own: sigmoid(intercept + log(own["x_odds_ratio"]))],
-            slips=probability_slips(eta[0]) | {"intercept_omitted": sigmoid(slope * x)},
-        ),
-        NumberPart(
-            "mu_1",
-            2,
-            mu[1],
-            routes=[lambda own: sigmoid(log(own["odds_ratio"] * own["mu_0"] / (1 - own["mu_0"])))],
-            slips=probability_slips(eta[1]) | {"odds_ratio_as_probability": mu[0] * exp(dummy)},
-        ),
-        ChoicePart(
-            "constant",
-            1,
-            "odds",
-            numbers["constants"],
-            slips={"odds_ratio_as_probability": "probabilities", "effect_added": "difference"},
-        ),
-    ]
-    return Question(parts, numbers | {"eta": eta, "mu": mu})
-
-
 GENERATORS = {
     "offset-or-weights": drawn(
         propose_two_years,
@@ -339,17 +277,6 @@ GENERATORS = {
             "frequency": [-2.996, 0.588, 0.47, -0.223],
             "severity": [7.601, -0.105, 0.182, 0.049],
             "row": 0,
-        },
-    ),
-    "lapse-odds": drawn(
-        propose_odds,
-        pose_odds,
-        first={
-            "context": "lapse",
-            "family": "binomial",
-            "beta": [-1.9, 0.06, 0.7],
-            "x": 10,
-            "constants": ["probabilities", "odds", "difference"],
         },
     ),
 }

@@ -4,7 +4,7 @@ from math import factorial
 from typing import NamedTuple
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
-from study.exercises.members import after, as_tex, minus
+from study.exercises.members import ANY_THETA, after, as_tex, minus
 from study.exercises.model import Numbers, Question
 from study.marking.parts import ChoicePart, FormulaPart
 
@@ -228,7 +228,7 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
             "b",
             2,
             density.b,
-            in_theta,
+            ANY_THETA,
             routes=[
                 after("theta", minus(density.theta), named, density.b.replace("theta", "(-theta)"))
             ],

@@ -4,21 +4,12 @@ from pytest import approx
 from scipy import stats
 
 import glm
-from study.exercises import GENERATORS
-from study.exercises.drawing import number_parts
 
 each_seed = pytest.mark.parametrize("seed", range(12))
 
 
-def posed(exercise, seed):
-    """The question's values, and the answer to each of its numbers."""
-    generator = GENERATORS[exercise]
-    question = generator.pose(generator.draw(seed))
-    return question.values, {part.id: part.answer for part in number_parts(question.parts)}
-
-
 @each_seed
-def test_probabilities_follow_the_logistic_distribution_function(seed):
+def test_probabilities_follow_the_logistic_distribution_function(posed, seed):
     v, answers = posed("sigmoid-lapse", seed)
     curve = stats.logistic(loc=-v["beta"][0] / v["beta"][1], scale=1 / v["beta"][1])
     mu = curve.cdf(v["x"])
@@ -27,13 +18,13 @@ def test_probabilities_follow_the_logistic_distribution_function(seed):
     assert list(answers.values()) == approx(expected)
 
 
-def test_logits_are_taken_against_the_reference_class():
+def test_logits_are_taken_against_the_reference_class(posed):
     _, answers = posed("logits-and-softmax", 0)
     assert [answers["first"], answers["second"]] == approx([0.405, 0.916], abs=5e-4)
 
 
 @each_seed
-def test_a_shift_in_the_logits_reweights_the_counts(seed):
+def test_a_shift_in_the_logits_reweights_the_counts(posed, seed):
     v, answers = posed("logits-and-softmax", seed)
     counts = np.array(v["counts"])
     logits = np.log(np.delete(counts, v["reference"]) / counts[v["reference"]])
@@ -42,7 +33,7 @@ def test_a_shift_in_the_logits_reweights_the_counts(seed):
 
 
 @each_seed
-def test_each_mean_goes_back_through_the_engine_to_its_predictor(seed):
+def test_each_mean_goes_back_through_the_engine_to_its_predictor(posed, seed):
     v, answers = posed("link-table", seed)
     links = {
         "gamma": glm.family("Gamma").theta,

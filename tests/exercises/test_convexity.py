@@ -6,22 +6,14 @@ from scipy import optimize, stats
 import glm
 from study.exercises import GENERATORS
 from study.exercises.convexity import LOSSES, SHAPES
-from study.exercises.drawing import number_parts
 from study.exercises.members import value_of
 from study.marking.answers import mark_parts
 
 each_seed = pytest.mark.parametrize("seed", range(12))
 
 
-def posed(exercise, seed):
-    """The question's values, and the answer to each of its numbers."""
-    generator = GENERATORS[exercise]
-    question = generator.pose(generator.draw(seed))
-    return question.values, {part.id: part.answer for part in number_parts(question.parts)}
-
-
 @each_seed
-def test_curvature_matches_the_bernoulli_loss(seed):
+def test_curvature_matches_the_bernoulli_loss(posed, seed):
     v, answers = posed("logistic-curvature", seed)
     x, y = np.array(v["x"]), np.array(v["y"])
 

@@ -171,3 +171,17 @@ def test_either_sign_of_the_gamma_link_is_right_with_its_own_inverse(link, inver
     numbers = {"family": "Gamma", "context": "home", "ranges": ["one_sign", "every_eta"]}
     found = marked("canonical-link", numbers, link=link, inverse=inverse)
     assert (found["link"].verdict, found["inverse"].verdict) == ("right", verdict)
+
+
+def test_the_inverse_gaussian_link_may_be_inverted_as_r_has_it():
+    numbers = {"family": "inverse.gaussian", "context": "home", "ranges": ["one_sign"]}
+    found = marked("canonical-link", numbers, link="1/mu^2", inverse="1/sqrt(eta)")
+    assert [each.verdict for each in found.values()] == ["right", "right"]
+
+
+def test_b_follows_a_lost_sign_and_a_variance_may_use_the_rate():
+    numbers = {"density": "gamma_rate", "family": "Gamma", "context": "home"}
+    typed = {"theta": "1/mu", "b": "-log(theta)", "variance": "alpha/lambda^2"}
+    found = marked("family-form", numbers, **typed)
+    assert [each.verdict for each in found.values()] == ["wrong", "follows", "right"]
+    assert marked("family-form", numbers, b="-log(theta)")["b"].verdict == "wrong"

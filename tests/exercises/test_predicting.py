@@ -7,21 +7,13 @@ from scipy import stats
 
 import glm
 from study.exercises import GENERATORS
-from study.exercises.drawing import number_parts
 from study.marking.answers import mark_parts
 
 each_seed = pytest.mark.parametrize("seed", range(12))
 
 
-def posed(exercise, seed):
-    """The question's values, and the answer to each of its numbers."""
-    generator = GENERATORS[exercise]
-    question = generator.pose(generator.draw(seed))
-    return question.values, {part.id: part.answer for part in number_parts(question.parts)}
-
-
 @each_seed
-def test_a_risk_outside_the_base_level_is_on_its_own_line(seed):
+def test_a_risk_outside_the_base_level_is_on_its_own_line(posed, seed):
     v, answers = posed("interaction-mean", seed)
     intercept, slope, level, extra_slope = v["beta"]
     etas = np.array([intercept, intercept + level]) + v["age"] * np.array(
@@ -39,7 +31,7 @@ def test_a_risk_outside_the_base_level_is_on_its_own_line(seed):
 
 
 @each_seed
-def test_a_dispute_lengthens_settlement_until_the_link_breaks(seed):
+def test_a_dispute_lengthens_settlement_until_the_link_breaks(posed, seed):
     v, answers = posed("inverse-link-mean", seed)
     intercept, slope, disputed = v["sign"] * np.array(v["beta"])
     rate = intercept + slope * v["size"]
@@ -50,13 +42,13 @@ def test_a_dispute_lengthens_settlement_until_the_link_breaks(seed):
     assert v["longer"] == (1 / (rate + v["sign"] * v["extra"]) > 1 / rate)
 
 
-def test_a_further_coefficient_is_read_both_ways_under_both_signs():
+def test_a_further_coefficient_is_read_both_ways_under_both_signs(posed):
     drawn = [posed("inverse-link-mean", seed)[0] for seed in range(30)]
     assert len({(v["sign"], v["longer"]) for v in drawn}) == 4
 
 
 @each_seed
-def test_rebased_coefficients_are_those_of_a_refit(seed):
+def test_rebased_coefficients_are_those_of_a_refit(posed, seed):
     v, answers = posed("rebase-coefficients", seed)
     names = ["b", "a", "c"] if v["base"] == 1 else ["b", "c", "a"]
     etas = v["beta"][0] + np.array([0, *v["beta"][1:3]])
@@ -72,3 +64,19 @@ def test_a_wrong_predictor_is_followed_through():
     found = mark_parts(generator.pose(generator.draw(0)).parts, typed)
     assert found["eta"].slip == "interaction_omitted"
     assert found["mean"].verdict == found["chance"].verdict == "follows"
+
+
+@each_seed
+def test_a_group_has_the_spread_of_its_total(posed, seed):
+    v, answers = posed("build-a-model", seed)
+    beta, group, phi = v["beta"], v["group"], v["phi"]
+    eta = beta[0] + beta[v["level"]] + beta[3] * v["age"]
+    total = {
+        "poisson": stats.poisson(group * exp(eta)),
+        "binomial": stats.binom(group, stats.logistic.cdf(eta)),
+        "Gamma": stats.gamma(group / phi, scale=phi * exp(eta)),
+    }[v["family"]]
+    assert [group * answers["mean"], answers["sd"]] == approx([total.mean(), total.std()])
+    p = {"lines_shifted": 5 + v["B"], "cells_and_slope": 3 * v["B"] + 1}
+    p |= {"own_lines": 6, "quadratic": 5, "two_slopes": 7}
+    assert answers["p"] == v["n"] - answers["df"] == p[v["extension"]]

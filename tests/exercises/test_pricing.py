@@ -7,21 +7,13 @@ from scipy import stats
 
 import glm
 from study.exercises import GENERATORS
-from study.exercises.drawing import number_parts
 from study.marking.answers import mark_parts
 
 each_seed = pytest.mark.parametrize("seed", range(12))
 
 
-def posed(exercise, seed):
-    """The question's values, and the answer to each of its numbers."""
-    generator = GENERATORS[exercise]
-    question = generator.pose(generator.draw(seed))
-    return question.values, {part.id: part.answer for part in number_parts(question.parts)}
-
-
 @each_seed
-def test_offset_and_weights_both_give_total_claims_over_total_exposure(seed):
+def test_offset_and_weights_both_give_total_claims_over_total_exposure(posed, seed):
     v, answers = posed("offset-or-weights", seed)
     N, E = np.reshape(v["N"], (2, 2)), np.reshape(v["E"], (2, 2))
     base, other = rates = N.sum(axis=1) / E.sum(axis=1)
@@ -34,7 +26,7 @@ def test_offset_and_weights_both_give_total_claims_over_total_exposure(seed):
 
 
 @each_seed
-def test_claim_sizes_have_the_spread_of_a_gamma(seed):
+def test_claim_sizes_have_the_spread_of_a_gamma(posed, seed):
     v, answers = posed("severity-spread", seed)
     means = np.exp([v["beta"][0], sum(v["beta"])])
     shape = v["spread"] if v["given"] == "alpha" else 1 / v["spread"]
@@ -45,7 +37,7 @@ def test_claim_sizes_have_the_spread_of_a_gamma(seed):
 
 
 @each_seed
-def test_each_premium_is_frequency_times_severity(seed):
+def test_each_premium_is_frequency_times_severity(posed, seed):
     v, answers = posed("pure-premium-tariff", seed)
 
     def means(intercept, column, first, last):
@@ -71,7 +63,7 @@ def test_a_tariff_follows_through_from_a_wrong_relativity():
 
 
 @each_seed
-def test_odds_ratios_are_ratios_of_the_odds(seed):
+def test_odds_ratios_are_ratios_of_the_odds(posed, seed):
     v, answers = posed("lapse-odds", seed)
     intercept, slope, dummy = v["beta"]
     mu = stats.logistic.cdf(intercept + slope * v["x"] + np.array([0, dummy]))
