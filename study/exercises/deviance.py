@@ -8,9 +8,10 @@ import glm
 from glm.arrays import Floats
 from study.exercises.drawing import Rng, drawn, pick
 from study.exercises.fitting import at_means
+from study.exercises.members import value_of
 from study.exercises.model import Dataset, Numbers, Question
 from study.exercises.sifting import other_than, sifted
-from study.marking.parts import ChoicePart, FormulaPart, NumberPart, TablePart
+from study.marking.parts import ChoicePart, Earlier, FormulaPart, NumberPart, TablePart
 
 SYMBOLS = {"y": "positive", "mu": "positive"}
 COUNT_CONTEXTS = ("home", "motor", "mortality", "health", "lapse")
@@ -21,6 +22,12 @@ def _contribution(gap: str, shortened: str) -> FormulaPart:
     """One observation's d, which is twice `gap`."""
     slips = {"lost_two": gap, "sign_reversed": f"-2 ({gap})", "shortened": shortened}
     return FormulaPart("contribution", 2, f"2 ({gap})", SYMBOLS, slips=slips)
+
+
+def _own_total(own: Earlier, y: Floats, mu: Floats) -> float:
+    """The learner's formula for d, added over the observations."""
+    rows = zip(y, mu, strict=True)
+    return sum(value_of(own["contribution"], y=each, mu=mean) for each, mean in rows)
 
 
 def propose_zero_count(rng: Rng) -> Numbers | None:
@@ -74,7 +81,10 @@ def pose_zero_count(numbers: Numbers) -> Question:
                 "deviance",
                 2,
                 D,
-                routes=[lambda own: D - d[zero] + own["zero"]],
+                routes=[
+                    lambda own: D - d[zero] + own["zero"],
+                    lambda own: _own_total(own, y[y > 0], mu[y > 0]) + own["zero"],
+                ],
                 also_right=[2 * log_terms.sum()],
                 slips=slips,
                 tolerance=0.001 * y.sum(),
@@ -135,7 +145,10 @@ def pose_claim_sizes(numbers: Numbers) -> Question:
                 "deviance",
                 2,
                 D,
-                routes=[lambda own: contributions([own["mean_0"], own["mean_1"]]).sum()],
+                routes=[
+                    lambda own: contributions([own["mean_0"], own["mean_1"]]).sum(),
+                    lambda own: _own_total(own, y, mu),
+                ],
                 slips=slips,
                 tolerance=0.003,
             )

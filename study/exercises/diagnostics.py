@@ -102,7 +102,7 @@ def _responses(rng: Rng, pattern: str, family: str, along: Floats, month: Floats
     mean = 1 + 9 * along if family == "gaussian" else 5**along
     mean *= rng.uniform(25, 40) if family == "poisson" else rng.uniform(500, 900)
     if pattern == "curve":
-        bend = pick(rng, [-1, 1]) * (1.7 if family == "poisson" else 4)
+        bend = pick(rng, [-1, 1]) * (1.7 if family == "poisson" else 3.2)
         mean *= np.exp(bend * (along - 0.5) ** 2)
     if pattern == "trend":
         mean *= np.exp(0.6 * (month / MONTHS - 0.5))

@@ -8,6 +8,7 @@ import numpy as np
 import glm
 from glm.arrays import Floats
 from study.exercises.drawing import Rng, Round, by_hand, drawn, pick
+from study.exercises.members import value_of
 from study.exercises.model import Dataset, Numbers, Question
 from study.exercises.sifting import draw_order, in_order, sifted
 from study.marking.parts import ChoicesPart, Earlier, FormulaPart, NumberPart, TablePart
@@ -176,16 +177,28 @@ def pose_irls_step(numbers: Numbers) -> Question:
     y, family = np.array(numbers["y"]), glm.family(numbers["family"])
     before = model.at(np.array(numbers["start"]))
     W, z = before.working_weights.tolist(), (before.eta + before.working_residuals).tolist()
+
+    def own_value(formula: str, x: int, own: Earlier) -> float:
+        return value_of(own[formula], y=y[x], mu=before.mu[x], eta=before.eta[x], m=numbers["m"])
+
     cells = []
-    for x in YEARS:
+    for x in YEARS.tolist():
         weight_slips = {"weight_without_link": numbers["m"] / family.V(before.mu)[x]}
         response_slips = {
             "response_without_link": before.eta[x] + y[x] - before.mu[x],
             "predictor_left_out": before.working_residuals[x],
         }
         cells += [
-            NumberPart(f"W_{x}", 1, W[x], slips=weight_slips),
-            NumberPart(f"z_{x}", 1, z[x], slips=response_slips, tolerance=0.001, decimals=3),
+            NumberPart(f"W_{x}", 1, W[x], [partial(own_value, "weight", x)], weight_slips),
+            NumberPart(
+                f"z_{x}",
+                1,
+                z[x],
+                [partial(own_value, "response", x)],
+                response_slips,
+                tolerance=0.001,
+                decimals=3,
+            ),
         ]
     step = np.array([_regress(j, W, z) for j in (0, 1)])
     coefficients = [

@@ -7,9 +7,10 @@ import numpy as np
 import glm
 from glm.arrays import Floats
 from study.exercises.drawing import Rng, by_hand, drawn, pick
+from study.exercises.members import value_of
 from study.exercises.model import Dataset, Numbers, Question
 from study.exercises.sifting import draw_order, in_order, sifted
-from study.marking.parts import ChoicePart, FormulaPart, NumberPart
+from study.marking.parts import ChoicePart, Earlier, FormulaPart, NumberPart
 
 # For n observations that total y and share the predictor eta: the log-likelihood, less the terms
 # free of eta, and for one observation its derivative in eta.
@@ -142,7 +143,8 @@ def pose_group_means(numbers: Numbers) -> Question:
                 "second",
                 1,
                 beta[1],
-                routes=[lambda own: etas[1] - own["first"]] * contrast,
+                routes=[lambda own: value_of(own["estimator"], ybar_1=means[0], ybar_2=means[1])]
+                + [lambda own: etas[1] - own["first"]] * contrast,
                 also_right=by_hand(
                     lambda r: coefficients(np.array([r(g(np.array([r(m)]))[0]) for m in means]))[1]
                 ),
@@ -207,6 +209,12 @@ def pose_equations(numbers: Numbers) -> Question:
     mu, slopes, tolerance = _slopes(numbers)
     score = slopes @ x
     misses = np.array(numbers["y"]) - numbers["alpha"] - numbers["beta"] * x
+
+    def own_score(own: Earlier) -> float:
+        trial = {name: numbers[name] for name in ("alpha", "beta")}
+        rows = zip(numbers["x"], numbers["y"], strict=True)
+        return sum(value_of(own["by_beta"], x=x, y=y, **trial) for x, y in rows)
+
     methods = {"least_squares": "regression", "regression_on_link": "transformed"}
     parts = [
         FormulaPart(
@@ -232,6 +240,7 @@ def pose_equations(numbers: Numbers) -> Question:
                 "score",
                 2,
                 score,
+                routes=[own_score],
                 slips={"covariate_missing": slopes.sum(), "lost_sign": -score}
                 | {"least_squares": misses @ x},
                 tolerance=tolerance,

@@ -1,7 +1,8 @@
 """Full questions, which go from a fit through its tests to a residual."""
 
+from dataclasses import replace
 from itertools import product
-from math import copysign, log, sqrt
+from math import copysign, exp, log, sqrt
 
 import numpy as np
 
@@ -11,9 +12,15 @@ from study.exercises.drawing import Rng, Round, by_hand, drawn, pick, rounded
 from study.exercises.fitting import chi_square_test
 from study.exercises.goodness_of_fit import residual_df
 from study.exercises.model import Dataset, Numbers, Question
-from study.exercises.residuals import SIZE_CONTEXTS, deviance_residual, pearson_residual
+from study.exercises.residuals import (
+    SIZE_CONTEXTS,
+    deviance_residual,
+    deviance_root_of,
+    pearson_of,
+    pearson_residual,
+)
 from study.exercises.sifting import sifted
-from study.marking.parts import ExplainPart, NumberPart
+from study.marking.parts import Earlier, ExplainPart, NumberPart
 
 # The first value of x and its step, then the first log odds and their growth with each step.
 GROUPS = {
@@ -61,6 +68,9 @@ def pose_two_groups(numbers: Numbers) -> Question:
 
     def drop_by_hand(r: Round) -> float:
         return 2 * (_maximum(numbers, False, r) - _maximum(numbers, True, r))
+
+    def own_claim(own: Earlier) -> tuple[float, float, str]:
+        return claim, exp(own["beta_0"] + own["beta_1"]), "exponential"
 
     first_slips = {
         "mean_not_linked": means[0],
@@ -117,10 +127,16 @@ def pose_two_groups(numbers: Numbers) -> Question:
     ]
     pearson = pearson_residual("pearson", 1, claim, means[1], "exponential")
     deviance = deviance_residual("deviance", 2, claim, means[1], "exponential")
-    parts = [*map(sifted, number_parts), critical_value(test), decision(test, "drop")]
+    parts = [
+        *map(sifted, number_parts),
+        critical_value(test),
+        decision(test, "drop"),
+        replace(pearson, routes=[lambda own: pearson_of(*own_claim(own))]),
+        replace(deviance, routes=[lambda own: deviance_root_of(*own_claim(own))]),
+    ]
     values = {"n": n, "means": means, "beta": beta, "full": full, "null": null, "test": test}
     values |= {"pearson": pearson.answer, "r": deviance.answer}
-    return Question([*parts, pearson, deviance], numbers | values)
+    return Question(parts, numbers | values)
 
 
 def propose_logistic(rng: Rng) -> Numbers | None:
@@ -175,6 +191,11 @@ def pose_logistic(numbers: Numbers) -> Question:
         "poisson_variance": miss / sqrt(expected),
         "trials_left_out": pearson / sqrt(m[i]),
     }
+
+    def own_pearson(own: Earlier) -> float:
+        fitted = own["expected"]
+        return float((z[i] - fitted) / sqrt(fitted * (1 - fitted / m[i])))
+
     by_hands = sorted({round(each, 3) for each in _contributions_by_hand(z[i], m[i], mu[i])})
     number_parts = [
         NumberPart("expected", 1, expected, slips={"trials_left_out": mu[i]}),
@@ -193,7 +214,7 @@ def pose_logistic(numbers: Numbers) -> Question:
             [lambda own: copysign(sqrt(own["contribution"]), miss)],
             {"lost_sign": -r, "root_forgotten": r * abs(r)},
         ),
-        NumberPart("pearson", 2, pearson, slips=pearson_slips),
+        NumberPart("pearson", 2, pearson, [own_pearson], pearson_slips),
         NumberPart(
             "deviance",
             1,

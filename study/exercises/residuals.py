@@ -19,12 +19,16 @@ def _root(d: float, sign: float) -> float:
     return copysign(sqrt(d), sign) if d > 0 else np.nan
 
 
-def _pearson(y: float, mu: float, family: str) -> float:
+def pearson_of(y: float, mu: float, family: str) -> float:
     return (y - mu) / sqrt(glm.family(family).V(np.array(mu)))
 
 
+def deviance_root_of(y: float, mu: float, family: str) -> float:
+    return _root(glm.family(family).unit_deviance(np.array([y]), np.array([mu]))[0], y - mu)
+
+
 def pearson_residual(part_id: str, marks: int, y: float, mu: float, family: str) -> NumberPart:
-    r = _pearson(y, mu, family)
+    r = pearson_of(y, mu, family)
     slips = {"lost_sign": -r, "variance_unrooted": r**2 / (y - mu)}
     if family != "poisson":
         slips["poisson_variance"] = (y - mu) / sqrt(mu)
@@ -34,11 +38,10 @@ def pearson_residual(part_id: str, marks: int, y: float, mu: float, family: str)
 
 
 def deviance_residual(part_id: str, marks: int, y: float, mu: float, family: str) -> NumberPart:
-    d = glm.family(family).unit_deviance(np.array([y]), np.array([mu]))[0]
-    r, is_count = _root(d, y - mu), family == "poisson"
+    r, is_count = deviance_root_of(y, mu, family), family == "poisson"
     # The contribution is the sum of a term with a logarithm and a term without.
     plain = 2 * (mu - y if is_count else (y - mu) / mu)
-    logarithmic = d - plain if y else 0
+    logarithmic = r**2 - plain if y else 0
     slips = {"zero_skipped": 0.0} if y == 0 else {}
     slips |= {
         "lost_sign": -r,
@@ -46,7 +49,7 @@ def deviance_residual(part_id: str, marks: int, y: float, mu: float, family: str
         "lost_two": r / sqrt(2),
         "shortened": _root(abs(logarithmic), r),
         "base_ten": _root(logarithmic / log(10) + plain, r),
-        "pearson_for_deviance": _pearson(y, mu, family),
+        "pearson_for_deviance": pearson_of(y, mu, family),
     }
     # The two terms nearly cancel, which magnifies the rounding of each to four figures.
     tolerance = 0.0006 * (y if is_count else 1) / abs(r)

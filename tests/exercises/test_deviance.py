@@ -27,3 +27,10 @@ def test_scaled_gamma_deviance_is_twice_the_gap_in_log_likelihood():
         )
         assert each.answers["deviance"] == approx(fit.deviance)
         assert each.answers["scaled"] == approx(2 * (saturated - fitted).sum())
+
+
+def test_a_deviance_follows_from_a_formula_that_lost_its_two():
+    example = next(solved("deviance-with-zero-count"))
+    half = round(example.answers["deviance"] / 2, 3)
+    verdicts = example.verdicts(contribution="y ln(y/mu) - y + mu", zero=1.99, deviance=half)
+    assert verdicts == ["wrong", "wrong", "follows"]

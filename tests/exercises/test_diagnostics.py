@@ -11,13 +11,13 @@ SEEDS = int(os.environ.get("GLM_STUDY_SEEDS", "100"))
 def patterns_in(plots):
     """What the drawn points show, judged from them alone."""
     (fitted, r), (month, _) = (plot.marks[-1].points[:, 0] for plot in plots)
-    low, middle, high = np.array_split(r[np.argsort(fitted)], 3)
+    low, _, high = np.array_split(r[np.argsort(fitted)], 3)
     if np.abs(r).min() > 0.35:
         return {"stripes"}
     spread = stats.iqr(high) / stats.iqr(low)
-    bend = abs(np.median(middle) - (np.median(low) + np.median(high)) / 2) / r.std()
+    curve = np.polynomial.Polynomial.fit(np.log(fitted), r, 2)(np.log(fitted))
     signs = {
-        "curve": bend > 0.8,
+        "curve": curve.var() > 0.4 * r.var(),
         "widening": spread > 1.9,
         "narrowing": spread < 1 / 1.9,
         "trend": stats.pearsonr(month, r)[0] > 0.6,

@@ -1,4 +1,3 @@
-import re
 
 import numpy as np
 import pytest
@@ -6,7 +5,7 @@ from pytest import approx
 from scipy import special, stats
 
 import glm
-from study.marking import read_number
+from study.exercises.members import value_of
 from tests.exercises.posing import solved
 
 MEANS = {
@@ -28,23 +27,17 @@ def log_likelihood(numbers, y, eta):
     return stats.expon.logpdf(y, scale=mu).sum()
 
 
-def value(formula, **symbols):
-    for name, number in symbols.items():
-        formula = re.sub(rf"\b{name}\b", f"({number})", formula)
-    return read_number(formula).value
-
-
 def test_group_estimates_are_those_of_the_fit():
     for each in solved("group-means-by-hand"):
         numbers, answers = each.numbers, each.answers
         assert [answers["first"], answers["second"]] == approx(each.fit().coefficients, abs=1e-6)
         first, second = numbers["groups"]
         means = {"ybar_1": np.mean(first), "ybar_2": np.mean(second)}
-        assert value(answers["estimator"], **means) == approx(answers["second"])
+        assert value_of(answers["estimator"], **means) == approx(answers["second"])
         expected = log_likelihood(numbers, first, 0.7)
         expected += log_likelihood(numbers, second, 0.4 + 0.7 * numbers["contrast"])
         at = {"alpha": 0.7, "beta": 0.4, "beta_0": 0.7, "beta_1": 0.4}
-        assert value(answers["likelihood"], **at) == approx(expected)
+        assert value_of(answers["likelihood"], **at) == approx(expected)
 
 
 @pytest.mark.filterwarnings("ignore::glm.GlmWarning")  # four points can need shorter steps
@@ -55,9 +48,9 @@ def test_the_equations_are_the_derivatives_of_the_likelihood():
         models.add((numbers["family"], numbers["link"]))
         at = {"alpha": 0.5, "beta": 0.1, "x": 3, "y": 1 if numbers["family"] == "binomial" else 4}
         below, here, above = (log_likelihood(numbers, at["y"], 0.8 + by) for by in (-h, 0, h))
-        assert value(answers["term"], **at) == approx(here)
-        assert value(answers["by_alpha"], **at) == approx((above - below) / (2 * h))
-        assert value(answers["by_beta"], **at) == approx(3 * (above - below) / (2 * h))
+        assert value_of(answers["term"], **at) == approx(here)
+        assert value_of(answers["by_alpha"], **at) == approx((above - below) / (2 * h))
+        assert value_of(answers["by_beta"], **at) == approx(3 * (above - below) / (2 * h))
         etas = (
             numbers["alpha"] + (numbers["beta"] + by) * np.array(numbers["x"]) for by in (-h, h)
         )
@@ -82,5 +75,5 @@ def test_a_proportional_mean_is_that_of_the_fit():
             [*fit.coefficients, *fit.standard_errors], rel=1e-4
         )
         rows = zip(numbers["x"], numbers["y"], strict=True)
-        score = sum(value(answers["slope"], beta=answers["beta"], x=x, y=y) for x, y in rows)
+        score = sum(value_of(answers["slope"], beta=answers["beta"], x=x, y=y) for x, y in rows)
         assert score == approx(0, abs=1e-8)
