@@ -25,4 +25,5 @@ export function edited(field) {
 }
 
 /** A storage key for this page that is the same in both languages. @param {string} purpose */
-export const placeKey = (purpose) => `glm-study-${purpose}:${location.pathname.slice("/he".length)}`;
+export const placeKey = (purpose) =>
+  `glm-study-${purpose}:${document.body.dataset.learner}:${location.pathname.slice("/he".length)}`;

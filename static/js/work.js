@@ -117,8 +117,9 @@ on("submit", "form[data-work]", async (event, form) => {
   if (!localStorage.getItem(unsavedKey(form))) form.requestSubmit(button);
 });
 
-on("keydown", ".parts :is(input, textarea.code)", (event, box) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+on("keydown", ".parts :is(input, textarea)", (event, box) => {
+  const startsLine = box.matches("textarea") && !event.ctrlKey && !event.metaKey;
+  if (event.key !== "Enter" || startsLine || event.isComposing) return;
   event.preventDefault();
   const row = box.closest("[data-row]");
   const cells = [...row.querySelectorAll(".cell input")];

@@ -26,6 +26,9 @@ ROWS_PER_CELL, LEAST_ROWS = 8, 60
 POLYNOMIAL = re.compile(
     rf"poly\(\s*({NAME})\s*,\s*(?:degree\s*=\s*)?([1-9])\s*(?:,\s*raw\s*=\s*\w+\s*)?\)"
 )
+FACTOR = re.compile(
+    rf"(?:as\.factor|as\.character|factor)\(\s*((?:{NAME}\$)?{NAME})\s*(?:,(?:[^()]|\([^()]*\))*)?\)"
+)
 PASTED = str.maketrans("∼˜−–×∗·“”‘’", "~~--**:\"\"''")
 
 
@@ -71,12 +74,17 @@ def as_on_paper(text: str, expected: str, columns: Columns) -> str:
     return f"{left.strip() or expected.partition('~')[0]} ~ {re.sub(NAME, crossed, right)}"
 
 
+def plain_factors(text: str) -> str:
+    """The order and the labels of a factor's levels do not change the model."""
+    return FACTOR.sub(r"factor(\1)", text)
+
+
 def parse(text: str, dot: Columns | glm.Formula) -> glm.Formula:
     def powers(call: re.Match[str]) -> str:
         return f"({'+'.join(f'I({call[1]}^{k + 1})' for k in range(int(call[2])))})"
 
     try:
-        return glm.parse_formula(POLYNOMIAL.sub(powers, text), dot)
+        return glm.parse_formula(POLYNOMIAL.sub(powers, plain_factors(text)), dot)
     except glm.GlmError as error:
         raise _refusal(error) from None
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import glm
 from glm.syntax import NAME
-from study.marking.models import Columns, Specified, parse, specify
-from study.marking.r_syntax import Call, read_call, statement, unquoted
+from study.marking.models import Columns, Specified, parse, plain_factors, specify
+from study.marking.r_syntax import STRING, Call, read_call, statements, substituted, unquoted
 from study.notation.reason import Reason, Unreadable
 
 GLM = ("formula", "family", "data", "weights", "subset", "offset")
@@ -22,6 +22,14 @@ ALIASES = {
     "anova.glm": "anova",
     "list": "data.frame",
 }
+GUIDES = ("abline(", "qqline(", "grid(")
+INVERSE_LINKS = (
+    ("logit", r"exp\((.*)\)/\((?:1\+exp\(\1\)|exp\(\1\)\+1)\)"),
+    ("logit", r"1/\(1\+exp\(-(.*)\)\)"),
+    ("logit", r"plogis\((.*)\)"),
+    ("log", r"exp\((.*)\)"),
+    ("inverse", r"1/(predict.*)"),
+)
 FUNCTIONS = "glm, update, anova, drop1, AIC, predict, fitted, residuals, plot, qqnorm"
 
 
@@ -51,12 +59,37 @@ class Workspace:
 
     columns: Columns
     fits: Mapping[str, str]
+    attached: str = ""  # the data frame, once its columns can be named without it
 
     def read(self, text: str) -> Request:
-        """Raises `Unreadable`."""
-        return self._request(statement(text))
+        """What the last statement asks for, after those that prepare it. Raises `Unreadable`."""
+        lines = statements(text) or [("", "")]
+        while len(lines) > 1 and _only_shows(lines[-1], [name for name, _ in lines]):
+            lines.pop()
+        (name, value), *rest = lines
+        if not rest:
+            return self._request(value)
+        later = "\n".join(f"{target} <- {code}" if target else code for target, code in rest)
+        column = re.escape(name.rpartition("$")[2])
+        if found := re.fullmatch(rf"attach\(\s*({NAME})\s*\)", value):
+            return replace(self, attached=found[1]).read(later)
+        if re.fullmatch(rf"factor\(\s*(?:{NAME}\$)?{column}\s*\)", plain_factors(value)):
+            return self._with_factor(name.rpartition("$")[2]).read(later)
+        if not name or "$" in name or name in self.fits:
+            raise Unreadable("call_one_only")
+        return self.read(substituted(later, name, value))
+
+    def _with_factor(self, name: str) -> "Workspace":
+        values = self.columns.get(name, "")
+        if isinstance(values, str):
+            raise Unreadable("model_term", term=f"factor({name})")
+        return replace(self, columns={**self.columns, name: [*map(str, values)]})
 
     def _request(self, text: str) -> Request:
+        for link, inverse in INVERSE_LINKS:
+            if found := re.fullmatch(inverse, re.sub(rf"({STRING})|\s", r"\1", text)):
+                return self._inverted(self._request(found[1]), link)
+        text = text.removesuffix("$fit") if text.endswith(")$fit") else text
         if part := re.fullmatch(rf"({NAME})\$(fitted[.a-z]*|resid[a-z]*|linear[.a-z]*|aic)", text):
             calls = {"f": "fitted({})", "l": "predict({})", "a": "AIC({})"}
             text = calls.get(part[2][0], "residuals({}, 'working')").format(part[1])
@@ -72,8 +105,8 @@ class Workspace:
                 return self._comparison(call)
             case "predict" | "fitted" | "residuals":
                 return self._values(call)
-            case "exp" | "plogis" if len(call.unnamed) == 1:
-                return self._inverted(self._request(call.unnamed[0]), call.function)
+            case "with" if len(call.unnamed) == 2:
+                return replace(self, attached=call.unnamed[0])._request(call.unnamed[1])
             case "plot" | "qqnorm":
                 return self._plot(call)
         raise Unreadable("call_expected", names=FUNCTIONS)
@@ -83,13 +116,16 @@ class Workspace:
             raise Unreadable("call_no_fit", name=name, names=", ".join(self.fits) or "—")
         return name
 
+    def _arguments_of(self, fit: str) -> dict[str, str]:
+        call = read_call(self.fits[fit])
+        assert call, "a fit is given by its call"
+        return self._glm_arguments(call)
+
     def _glm_arguments(self, call: Call) -> dict[str, str]:
         if call.function != "update":
             return call.matched([each for each in GLM if (call.function, each) != ("lm", "family")])
         changes = call.matched(["object", "formula.", *GLM[1:]])
-        earlier = read_call(self.fits[self._fit(changes.pop("object", ""))])
-        assert earlier, "a fit is given by its call"
-        arguments = self._glm_arguments(earlier)
+        arguments = self._arguments_of(self._fit(changes.pop("object", "")))
         old = parse(arguments["formula"], self.columns)
         left, _, right = unquoted(changes.pop("formula.", ". ~ .")).partition("~")
         response = old.response.text if left.strip() in ("", ".") else left
@@ -102,11 +138,9 @@ class Workspace:
     def _model(self, arguments: dict[str, str]) -> Request:
         frames = {found[1] for found in re.finditer(rf"({NAME})\$", " ".join(arguments.values()))}
         bare = {key: re.sub(rf"{NAME}\$", "", text) for key, text in arguments.items()}
-        formula = unquoted(bare.pop("formula", ""))
-        if "offset" in bare:
-            formula += f" + offset({bare.pop('offset')})"
-        model = specify(parse(formula, self.columns), self.columns, bare.pop("weights", None))
-        if not (data := bare.pop("data", "") or next(iter(frames), "")):
+        formula = parse(_with_offset(bare), self.columns)
+        model = specify(formula, self.columns, bare.get("weights"))
+        if not (data := bare.pop("data", "") or next(iter(frames), self.attached)):
             raise Unreadable("call_no_data")
         family, link = _family(bare.pop("family", "gaussian"))
         if unknown := [key for key in bare if key not in (*GLM, *GLM_EXTRAS)]:
@@ -129,17 +163,26 @@ class Workspace:
             kind = _option(found.pop("type", "'deviance'"), RESIDUALS)
             return Request("residuals", asked | {"type": kind} | found)
         kind = found.pop("type", "'link'" if predicts else "'response'")
-        asked["newdata"] = _new_risk(found.pop("newdata", ""))
+        asked["newdata"] = self._new_risk(found.pop("newdata", ""), str(asked["object"]))
         found.pop("se.fit", "")
         return Request("predict", asked | {"type": _option(kind, ("link", "response"))} | found)
 
-    def _inverted(self, inner: Request, function: str) -> Request:
-        """exp(predict(fit)) is the mean, if the link is the logarithm."""
-        if inner.arguments.get("type") == "link":
-            link = self.read(self.fits[str(inner.arguments["object"])]).arguments["link"]
-            if (function, link) in (("exp", "log"), ("plogis", "logit")):
-                return replace(inner, arguments={**inner.arguments, "type": "response"})
-        return replace(inner, arguments={**inner.arguments, "type": function})
+    def _new_risk(self, text: str, fit: str) -> object:
+        """The values in data.frame(...) that the fit uses, or else the name of a data frame."""
+        call = read_call(text)
+        if not call or ALIASES.get(call.function, call.function) != "data.frame":
+            return text
+        formula = parse(_with_offset(self._arguments_of(fit)), self.columns)
+        nodes = (*formula.variables.values(), *formula.offsets)
+        used = {name for node in nodes for name in node.columns()}
+        return {name: _literal(value) for name, value in call.arguments if name in used}
+
+    def _inverted(self, inner: Request, link: str) -> Request:
+        """A predictor put through the inverse of the fit's own link is the mean."""
+        is_mean = inner.arguments.get("type") == "link" and (
+            self.read(self.fits[str(inner.arguments["object"])]).arguments["link"] == link
+        )
+        return replace(inner, arguments={**inner.arguments, "type": is_mean and "response"})
 
     def _plot(self, call: Call) -> Request:
         axes = ["y"] if call.function == "qqnorm" else ["x", "y"]
@@ -148,6 +191,17 @@ class Workspace:
         if "~" in found.get("x", ""):
             found["y"], _, found["x"] = (side.strip() for side in found["x"].partition("~"))
         return Request(call.function, {axis: self._request(text) for axis, text in found.items()})
+
+
+def _only_shows(line: tuple[str, str], assigned: list[str]) -> bool:
+    """Whether a statement only prints what was made, or adds a guide line to its plot."""
+    shown = re.fullmatch(rf"(?:(?:summary|print)\(\s*)?({NAME})\s*\)?", line[1])
+    return not line[0] and (line[1].startswith(GUIDES) or bool(shown and shown[1] == assigned[-2]))
+
+
+def _with_offset(arguments: Mapping[str, str]) -> str:
+    offset = f" + offset({arguments['offset']})" if "offset" in arguments else ""
+    return unquoted(arguments.get("formula", "")) + offset
 
 
 def _family(text: str) -> tuple[str, str | None]:
@@ -165,14 +219,6 @@ def _option(text: str, options: Sequence[str]) -> str:
     if (given := unquoted(text)) == text:
         raise Unreadable("call_needs_quotes", word=text)
     return next((option for option in options if given and option.startswith(given)), given)
-
-
-def _new_risk(text: str) -> object:
-    """The values in data.frame(...), or else the name of a data frame."""
-    call = read_call(text)
-    if not call or ALIASES.get(call.function, call.function) != "data.frame":
-        return text
-    return {name: _literal(value) for name, value in call.arguments if name != "stringsAsFactors"}
 
 
 def _literal(text: str) -> str | float:

@@ -1,4 +1,4 @@
-"""Takes one call in R apart, as R would match its arguments. Nothing is ever run."""
+"""Takes a few lines of R apart, and matches arguments as R would. Nothing is ever run."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,7 @@ from study.marking.models import tidy
 from study.notation.reason import Unreadable
 
 STRING = r"""(?:"[^"]*"|'[^']*')"""
+TARGET = rf"{NAME}(?:\${NAME})?"
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,26 @@ class Call:
         return [text for name, text in self.arguments if not name]
 
 
-def statement(text: str) -> str:
-    """The expression in a line of R, without its prompt, comment or assignment."""
-    code = re.sub(rf"({STRING})|#.*|^\s*>|\bstats::", lambda found: found[1] or "", tidy(text))
-    first, *others = [piece for piece in _split(code, ";\n") if piece] or [""]
-    assigned = re.match(rf"({NAME})\s*(?:<-|=)\s*", first)
-    # A line that only looks at the result changes nothing.
-    shown = rf"(?:(?:summary|print)\()?{re.escape(assigned[1]) if assigned else '$^'}\)?"
-    if not all(re.fullmatch(shown, other) for other in others):
-        raise Unreadable("call_one_only")
-    return first[assigned.end() if assigned else 0 :]
+def statements(text: str) -> list[tuple[str, str]]:
+    """What each statement assigns to, or "", and its expression. Prompts and comments are cut."""
+    code = re.sub(rf"(?m)({STRING})|#.*|^\s*>|\bstats::", lambda found: found[1] or "", tidy(text))
+    found = []
+    for piece in filter(None, _split(code, ";\n")):
+        if piece.startswith("(") and read_call(piece):  # R then prints what is assigned
+            piece = piece[1:-1].strip()
+        if left := re.fullmatch(rf"({TARGET})\s*(?:<-|=)\s*(.*)", piece, re.DOTALL):
+            found.append((left[1], left[2]))
+        elif right := re.fullmatch(rf"(.*?)\s*->\s*({TARGET})", piece, re.DOTALL):
+            found.append((right[2], right[1]))
+        else:
+            found.append(("", piece))
+    return found
+
+
+def substituted(text: str, name: str, value: str) -> str:
+    """The text with a name replaced by its value, where it is not a label or a column."""
+    uses = rf"({STRING})|(?<![\w.$]){re.escape(name)}(?![\w.]|\s*(?:\(|=(?!=)))"
+    return tidy(re.sub(uses, lambda found: found[1] or value, text))
 
 
 def read_call(text: str) -> Call | None:

@@ -68,6 +68,7 @@ def test_a_formula_is_marked_by_its_model(expected, typed, result):
 
 SEVERITY = 'glm(x ~ A, family = Gamma(link = "log"), weights = N, data = motor)'
 DEATHS = "glm(cbind(d, n - d) ~ x, family = binomial, data = motor)"
+CODED = "glm(N ~ factor(band), family = poisson, data = motor)"
 UPDATE = "update(fit, . ~ . + B)"
 ANOVA = 'anova(fit, big, test = "Chisq")'
 PREDICT = 'predict(fit, data.frame(A = "b", x = 30, E = 1), type = "response")'
@@ -96,7 +97,19 @@ PLOT = 'plot(fitted(fit), residuals(fit, type = "pearson"))'
         (FREQUENCY, "glm(N ~ A, data = motor, data = motor)", "?call_argument_twice"),
         (FREQUENCY, "glm()", "?model_incomplete"),
         (FREQUENCY, "system('ls')", "?call_expected"),
-        (FREQUENCY, "x <- 1; y <- 2", "?call_one_only"),
+        (FREQUENCY, f"head(motor); {FREQUENCY}", "?call_one_only"),
+        (FREQUENCY, "a <- c(1, 1);" + "a <- c(a, a, a);" * 40 + "glm(a)", "?code_too_long"),
+        (FREQUENCY, f"(m <- {FREQUENCY})", "right"),
+        (FREQUENCY, f"{FREQUENCY} -> m\nsummary(m)", "right"),
+        (FREQUENCY, "attach(motor)\nglm(N ~ A + x + offset(log(E)), poisson)", "right"),
+        (FREQUENCY, "with(motor, glm(N ~ A + x + offset(log(E)), poisson))", "right"),
+        (CODED, "motor$band <- as.factor(motor$band)\nglm(N ~ band, poisson, motor)", "right"),
+        (CODED, "b <- factor(motor$band); glm(N ~ b, poisson, motor)", "right"),
+        (CODED, "glm(N ~ factor(band, levels = c(3, 1, 2)), poisson, motor)", "right"),
+        (CODED, "glm(N ~ band, poisson, motor)", "model_too_small"),
+        (PREDICT, "new <- data.frame(A='b', x=30, E=1, N=0)\npredict(fit, new, 'r')", "right"),
+        (PREDICT, "p <- predict(fit, data.frame(A='b', x=30, E=1)); exp(p)/(1 + exp(p))", "type"),
+        (PLOT, "r <- resid(fit, 'p'); plot(fitted(fit), r); abline(h = 0)", "right"),
         (FREQUENCY, "(" * 50 + FREQUENCY + ")" * 50, "?code_too_deep"),
         (SEVERITY, "glm(x ~ A, Gamma(log), motor, N)", "right"),
         (SEVERITY, "glm(x ~ A, Gamma, motor, N)", "link"),
