@@ -25,7 +25,7 @@ _QUOTES = {
 }
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def render(markdown: str, lang: str) -> Markup:
     """Blocks of Markdown, as HTML."""
     tree, formulas = _parse(markdown, lang)
