@@ -9,11 +9,13 @@ import numpy as np
 from scipy.special import chdtrc, chdtri
 
 import glm
-from study.exercises.drawing import is_clear, rounded
+from study.exercises.drawing import is_clear, pick, rounded
 from study.exercises.fitting import LEVEL, at_means
 from study.exercises.model import Dataset, Generator, Numbers, Question
+from study.exercises.verdicts import decision_part
 from study.marking.parts import ChoicePart, NumberPart
 
+CONTEXTS = ["motor", "home", "health"]
 BY_AREA = "N ~ Area + offset(log(E))"
 # Terms rounded to four figures before they are subtracted move the deviance by about this much.
 DEVIANCE_TOLERANCE = 0.02
@@ -22,7 +24,7 @@ DEVIANCE_TOLERANCE = 0.02
 def draw_two_areas(seed: int) -> Numbers:
     """Claims N and exposures E, each as [rural, urban]. Seed 0 is the example of §8."""
     if seed == 0:
-        return {"N": [30, 90], "E": [600, 1000]}
+        return {"context": "motor", "family": "poisson", "N": [30, 90], "E": [600, 1000]}
     rng = np.random.default_rng(seed)
     significant = rng.random() < 0.6
     while True:
@@ -34,14 +36,14 @@ def draw_two_areas(seed: int) -> Numbers:
         drop = _fit("N ~ 1 + offset(log(E))", numbers).deviance
         clear_cut = 5.5 < drop < 30 if significant else 0.5 < drop < 2.5
         if clear_cut and is_clear(pose_two_areas(numbers)):
-            return numbers
+            return {"context": pick(rng, CONTEXTS), "family": "poisson"} | numbers
 
 
 def pose_two_areas(numbers: Numbers) -> Question:
     N, E = np.array(numbers["N"]), np.array(numbers["E"])
     model = _fit(BY_AREA, numbers)
     null = _fit("N ~ 1 + offset(log(E))", numbers)
-    rural, urban = rates = model.fitted / E
+    rural, urban = model.fitted / E
     beta_0, beta_1 = model.coefficients
     df = null.df_residual - model.df_residual
 
@@ -87,30 +89,15 @@ def pose_two_areas(numbers: Numbers) -> Question:
             ],
             slips={"no_offset": N[1] / N[0], "wrong_base": exp(-beta_1), "link_scale": beta_1},
         ),
-        NumberPart(
-            "null_deviance",
-            3,
-            null.deviance,
-            also_right=list(_deviances_by_hand(numbers, 4)),
-            rounded_early=list(_deviances_by_hand(numbers, 3)),
-            slips={
-                "lost_two": null.deviance / 2,
-                "base_ten": null.deviance / log(10),
-                "plain_average": at_means(numbers["N"], E * rates.mean()).deviance,
-                "saturated": 0,
-            },
-            tolerance=DEVIANCE_TOLERANCE,
-        ),
+        null_deviance_part(numbers, null),
         NumberPart("df", 1, df, slips={"residual_df": 0, "all_parameters": 2}, exact=True),
-        ChoicePart(
-            "decision",
-            1,
-            _decision(null.deviance, df),
-            options=("reject", "retain"),
-            routes=[lambda own: _decision(own["null_deviance"], max(own["df"], df))],
+        decision_part(
+            null.deviance > float(chdtri(df, LEVEL)),
+            lambda own: own["null_deviance"] > chdtri(max(own["df"], df), LEVEL),
         ),
     ]
     values = {part.id: part.answer for part in parts} | {
+        "context": numbers.get("context", "motor"),  # the first release stored none
         "N": N,
         "E": E,
         "model": model,
@@ -131,8 +118,23 @@ def _fit(formula: str, numbers: Numbers) -> glm.Fit:
     return glm.fit(formula, _columns(numbers), family="poisson")
 
 
-def _decision(drop: float, df: float) -> str:
-    return "reject" if drop > chdtri(df, LEVEL) else "retain"
+def null_deviance_part(numbers: Numbers, null: glm.Fit) -> NumberPart:
+    """For any number of areas, from a model in which they all share one rate."""
+    N, E = np.array(numbers["N"]), np.array(numbers["E"])
+    return NumberPart(
+        "null_deviance",
+        3,
+        null.deviance,
+        also_right=list(_deviances_by_hand(numbers, 4)),
+        rounded_early=list(_deviances_by_hand(numbers, 3)),
+        slips={
+            "lost_two": null.deviance / 2,
+            "base_ten": null.deviance / log(10),
+            "plain_average": at_means(numbers["N"], E * (N / E).mean()).deviance,
+            "saturated": 0,
+        },
+        tolerance=DEVIANCE_TOLERANCE,
+    )
 
 
 def _deviances_by_hand(numbers: Numbers, figures: int) -> Iterator[float]:

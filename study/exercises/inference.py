@@ -1,178 +1,164 @@
-"""Standard errors, Wald tests and intervals, by hand and from R's output."""
+"""Standard errors, Wald tests and intervals, by hand."""
 
-import re
+from collections.abc import Callable
+from math import exp, sqrt
 
 import numpy as np
-from scipy.special import chdtrc, chdtri, ndtr, ndtri, stdtrit
 
 import glm
-from study.exercises.estimation import YEARS, draw_trend, fit_trend
-from study.exercises.fitting import LEVEL
-from study.exercises.frequency import draw_two_areas
-from study.exercises.model import Generator, Numbers, Question
+from study.exercises.drawing import Rng, by_hand, drawn, pick
+from study.exercises.model import Dataset, Numbers, Question
+from study.exercises.sifting import draw_order, in_order, sifted
+from study.exercises.verdicts import decision_part, wald_point
+from study.marking.parts import ChoicePart, Earlier, NumberPart, TablePart
 
-Z = round(float(ndtri(1 - LEVEL / 2)), 2)  # as the tables give it
-CELLS = {"age": ["Young", "Middle", "Old"] * 2, "area": ["Rural"] * 3 + ["Urban"] * 3}
-CAR_AGES = np.arange(1, 11)
+ENTRIES = {"i_00": (0, 0), "i_01": (0, 1), "i_11": (1, 1)}
+SIDES = {"lower": -1, "upper": 1}
+WALD_MODELS = [
+    ("motor", "poisson"),
+    ("home", "poisson"),
+    ("health", "poisson"),
+    ("mortality", "binomial"),
+    ("lapse", "binomial"),
+    ("motor", "Gamma"),
+    ("home", "Gamma"),
+    ("health", "Gamma"),
+]
+
+
+def propose_trend(rng: Rng) -> Numbers | None:
+    """A count y in each year. A binomial one is out of n."""
+    context = pick(rng, ["motor", "home", "health", "lapse", "mortality"])
+    x = np.arange(rng.integers(3, 6))
+    mu = rng.uniform(7, 14) * np.exp(rng.uniform(0.15, 0.35) * x)
+    numbers: Numbers = {"context": context, "family": "poisson", "y": rng.poisson(mu).tolist()}
+    if context == "lapse":
+        numbers |= {"family": "binomial", "n": 20 * int(rng.integers(4, 9))}
+    return numbers if min(numbers["y"]) >= 4 and max(numbers["y"]) < 60 else None
 
 
 def pose_information(numbers: Numbers) -> Question:
-    model = fit_trend(numbers)
-    mu = model.fitted.round(2)
+    x, n = np.arange(len(numbers["y"])), numbers.get("n")
+    columns = {"x": x.tolist(), "y": numbers["y"]} | ({"n": [n] * len(x)} if n else {})
+    data = Dataset(columns, "cbind(y, n - y) ~ x" if n else "y ~ x", numbers["family"])
+    model = glm.fit(data.formula, columns, data.family)
+    mu = model.fitted.round(3 if n else 2)
+    W = (n or 1) * model.family.V(mu)
     information = model.at(means=mu).information
+    covariance = np.linalg.inv(information)
+
+    def error(j: int, entries: Earlier, r: Callable[[float], float] = float) -> float:
+        first, cross, last = (entries[name] for name in ENTRIES)
+        return sqrt((last, first)[j] / r(r(first * last) - r(cross**2)))
+
+    def entry(name: str) -> NumberPart:
+        powers = x ** sum(ENTRIES[name])
+        slips = {"no_working_weights": float(powers.sum())}
+        if n:
+            slips |= {"no_trials": W @ powers / n, "mean_for_variance": n * mu @ powers}
+        return NumberPart(name, 1, information[ENTRIES[name]], slips=slips)
+
+    def standard_error(j: int) -> NumberPart:
+        exact = {name: information[place] for name, place in ENTRIES.items()}
+        return NumberPart(
+            f"se_{j}",
+            2,
+            sqrt(covariance[j, j]),
+            routes=[lambda own: error(j, own)],
+            also_right=by_hand(lambda r: error(j, {name: r(v) for name, v in exact.items()}, r)),
+            slips={
+                "variance_for_se": covariance[j, j],
+                "not_inverted": information[j, j] ** -0.5,
+                "diagonal_not_swapped": sqrt(covariance[1 - j, 1 - j]),
+            },
+        )
+
+    parts = [TablePart("information", 3, [*map(entry, ENTRIES)]), *map(standard_error, (0, 1))]
     values = {
-        "x": YEARS,
+        "x": x,
         "mu": mu,
+        "W": W.tolist(),
         "beta": model.coefficients,
         "information": information,
         "determinant": np.linalg.det(information),
-        "covariance": np.linalg.inv(information),
+        "covariance": covariance,
     }
-    return Question([], values)
+    return Question(parts, numbers | values, dataset=data)
+
+
+def propose_wald(rng: Rng) -> Numbers | None:
+    context, family = pick(rng, WALD_MODELS)
+    level = pick(rng, [0.05, 0.05, 0.05, 0.01, 0.1])
+    df = pick(rng, [12, 15, 18, 20, 24, 30]) if family == "Gamma" else None
+    share_of_point = rng.uniform(1.25, 1.9) if rng.random() < 0.55 else rng.uniform(0.3, 0.78)
+    se = rng.uniform(0.07, 0.22)
+    estimate = pick(rng, [1, 1, -1]) * share_of_point * wald_point(level, df).answer * se
+    numbers = {"context": context, "family": family, "level": level, "df": df}
+    return numbers | {"estimate": round(estimate, 4), "se": round(se, 4), "order": draw_order(rng)}
 
 
 def pose_wald(numbers: Numbers) -> Question:
-    model = glm.fit("N ~ x + offset(log(E))", {"x": [0, 1], **numbers}, family="poisson")
-    estimate, se = model.coefficients[1].round(4), model.standard_errors[1].round(4)
-    z = estimate / se
+    estimate, se = numbers["estimate"], numbers["se"]
+    point = wald_point(numbers["level"], numbers["df"])
+    z, critical = estimate / se, point.answer
+
+    def end(name: str) -> NumberPart:
+        side = SIDES[name]
+        slips = {
+            "variance_for_se": estimate + side * critical * se**2,
+            "no_multiplier": estimate + side * se,
+            "one_sided": estimate + side * point.slips["one_sided"] * se,
+        }
+        routes = [lambda own: estimate + side * abs(own["critical"]) * se]
+        answer = estimate + side * critical * se
+        return sifted(NumberPart(name, 1, answer, routes, slips, tolerance=6e-4))
+
+    def ratio_end(of: NumberPart) -> NumberPart:
+        slips = {"mixed_scales": exp(estimate) + SIDES[of.id] * critical * se}
+        routes = [lambda own: exp(own[of.id])]
+        return sifted(NumberPart(f"ratio_{of.id}", 1, exp(of.answer), routes, slips))
+
+    ends = [*map(end, SIDES)]
+    parts = [
+        NumberPart(
+            "statistic",
+            1,
+            z,
+            slips={"variance_for_se": z / se, "ratio_inverted": 1 / z, "lost_sign": -z},
+        ),
+        point,
+        decision_part(abs(z) > critical, lambda own: abs(own["statistic"]) > abs(own["critical"])),
+        TablePart("interval", 2, ends),
+        TablePart("ratio_interval", 2, [*map(ratio_end, ends)]),
+        ChoicePart(
+            "reading",
+            1,
+            "without_one",
+            in_order(numbers, ["without_one", "without_zero", "without_estimate", "with_one"]),
+            slips={"ratio_against_zero": "without_zero"},
+        ),
+    ]
     values = {
-        "estimate": estimate,
-        "se": se,
         "z": z,
-        "critical": Z,
-        "significant": abs(z) > Z,
-        "p_value": 2 * ndtr(-abs(z)),
-        "interval": _interval(estimate, se),
-        "drop": model.null_deviance - model.deviance,
+        "critical": critical,
+        "significant": abs(z) > critical,
+        "interval": [each.answer for each in ends],
+        "percent": round(100 * numbers["level"]),
     }
-    return Question([], values)
-
-
-def draw_portfolio(seed: int) -> Numbers:
-    """Claims and policy-years in the order of CELLS. Age always matters, and area may not."""
-    if seed == 0:
-        return {"claims": [38, 61, 33, 72, 99, 64], "years": [300, 800, 500, 400, 900, 600]}
-    rng = np.random.default_rng(seed)
-    area_matters = rng.random() < 0.6
-    while True:
-        years = 50 * rng.integers([4, 12, 7] * 2, [10, 22, 15] * 2)
-        rates = np.outer([1, 1.45 if area_matters else 1.1], [0.14, 0.08, 0.065]).ravel()
-        numbers = {"claims": rng.poisson(years * rates).tolist(), "years": years.tolist()}
-        model = _fit_portfolio(numbers)
-        age, area = glm.anova(model)
-        if (
-            1e-12 < age.p_value < 0.005
-            and (area.p_value < LEVEL) == area_matters
-            and all(map(_clear_cut, [area.p_value, *model.p_values]))
-            and np.abs(model.coefficients).min() > 0.03
-            and 0.1 < model.deviance < 4
-        ):
-            return numbers
-
-
-def pose_summary(numbers: Numbers) -> Question:
-    model = _fit_portfolio(numbers)
-    printed = _read_summary(model)
-    df = model.df_null - model.df_residual
-    return Question([], numbers | printed | {"df": df, "critical": chdtri(df, LEVEL), "z": Z})
-
-
-def pose_anova(numbers: Numbers) -> Question:
-    model = _fit_portfolio(numbers)
-    age, area = glm.anova(model)
-    output = glm.anova_text(model)
-    null, *terms = (line.split() for line in output.splitlines()[1:4])
-    values = {
-        "output": output,
-        "drops": [cells[2] for cells in terms],  # as printed, like the deviances
-        "deviances": [null[2], *(cells[4] for cells in terms)],
-        "age": age,
-        "area": area,
-        "critical": {row.term: chdtri(row.df, LEVEL) for row in (age, area)},
-        "fit_p_value": chdtrc(model.df_residual, model.deviance),
-    }
-    return Question([], values)
-
-
-def draw_new_risk(seed: int) -> Numbers:
-    rng = np.random.default_rng(seed)
-    risk = {name: str(rng.choice(column)) for name, column in CELLS.items()}
-    return draw_portfolio(seed) | {"new": risk | {"years": 50 * int(rng.integers(3, 9))}}
-
-
-def pose_predict(numbers: Numbers) -> Question:
-    new = {name: [value] for name, value in numbers["new"].items()}
-    prediction = _fit_portfolio(numbers).predict(new, scale="link")
-    eta, se = f"{prediction.value[0]:.7g}", f"{prediction.standard_error[0]:.7g}"  # as R prints
-    values = {
-        "eta": eta,
-        "se": se,
-        "mean": np.exp(float(eta)),
-        "z": Z,
-        "interval": _interval(float(eta), float(se)),
-    }
-    return Question([], numbers | values)
-
-
-def draw_severity(seed: int) -> Numbers:
-    """One claim, in thousands, for each of CAR_AGES."""
-    rng = np.random.default_rng(seed)
-    age_matters = seed % 3 != 1
-    while True:
-        mu = 1 / (0.2 + 0.05 * CAR_AGES if age_matters else 0.35 + 0.01 * CAR_AGES)
-        numbers = {"claim": glm.family("Gamma").sample(rng, mu, phi=0.08).round(1).tolist()}
-        model = _fit_severity(numbers)
-        if (
-            all(map(_clear_cut, model.p_values))
-            and (model.p_values[1] < LEVEL) == age_matters
-            and np.abs(model.coefficients).min() > 0.005
-            and not model.warnings
-        ):
-            return numbers | {"new_age": int(rng.integers(2, 10))}
-
-
-def pose_gamma_summary(numbers: Numbers) -> Question:
-    model = _fit_severity(numbers)
-    critical = stdtrit(model.df_residual, 1 - LEVEL / 2)
-    return Question([], numbers | _read_summary(model) | {"critical": critical})
-
-
-def _fit_portfolio(numbers: Numbers) -> glm.Fit:
-    data = CELLS | {"claims": numbers["claims"], "years": numbers["years"]}
-    return glm.fit("claims ~ age + area + offset(log(years))", data, family="poisson")
-
-
-def _fit_severity(numbers: Numbers) -> glm.Fit:
-    return glm.fit("claim ~ age", {"claim": numbers["claim"], "age": CAR_AGES}, family="Gamma")
-
-
-def _clear_cut(p_value: float) -> bool:
-    return not 0.02 < p_value < 0.12
-
-
-def _interval(estimate: float, se: float) -> list[float]:
-    return [round(estimate + side * Z * se, 4) for side in (-1, 1)]
-
-
-def _read_summary(model: glm.Fit) -> dict[str, object]:
-    """The summary and its numbers as printed, which are all that a reader has to work from."""
-    output = model.summary().strip()
-    rows = [line.split() for line in output.splitlines() if line.startswith(tuple(model.names))]
-    return {
-        "model": model,
-        "output": output,
-        "estimates": {name: float(estimate) for name, estimate, *_ in rows},
-        "statistics": {name: float(statistic) for name, _, _, statistic, *_ in rows},
-        "deviances": [float(found) for found in re.findall(r"deviance: +(\S+)", output)],
-        "dispersion": float(re.findall(r"taken to be (\S+)\)", output)[0]),
-    }
+    return Question(parts, numbers | values)
 
 
 GENERATORS = {
-    "errors-from-information": Generator(draw_trend, pose_information),
-    "wald-and-relativity": Generator(draw_two_areas, pose_wald),
-    "reading-summary": Generator(draw_portfolio, pose_summary),
-    "reading-gamma-summary": Generator(draw_severity, pose_gamma_summary),
-    "reading-anova": Generator(draw_portfolio, pose_anova),
-    "reading-predict": Generator(draw_new_risk, pose_predict),
+    "errors-from-information": drawn(
+        propose_trend,
+        pose_information,
+        first={"context": "motor", "family": "poisson", "y": [8, 14, 17, 29]},
+    ),
+    # Seed 0 is the urban coefficient of §8.4, and `drop` is that section's null deviance.
+    "wald-and-relativity": drawn(
+        propose_wald,
+        pose_wald,
+        first={"context": "motor", "family": "poisson", "level": 0.05, "df": None}
+        | {"estimate": 0.5878, "se": 0.2108, "drop": 8.49, "order": 0},
+    ),
 }

@@ -97,7 +97,9 @@ def test_one_slip_costs_once():
         "null_deviance": "base_ten",
         "decision": "follows",
     }
-    assert verdicts({"null_deviance": "8.49", "decision": "retain"})["decision"] == "wrong"
+    assert (
+        verdicts({"null_deviance": "8.49", "decision": "retain"})["decision"] == "decision_reversed"
+    )
 
 
 def test_a_decimal_comma_is_carried_forward_as_meant():
@@ -106,7 +108,10 @@ def test_a_decimal_comma_is_carried_forward_as_meant():
 
 def test_nothing_follows_from_an_impossible_answer():
     answers = {"rural_rate": "0", "urban_rate": "-1", "beta_0": "1", "beta_1": "1e300", "df": "-1"}
-    assert set(verdicts(answers | {"relativity": "7", "decision": "retain"}).values()) == {"wrong"}
+    assert set(verdicts(answers | {"relativity": "7", "decision": "retain"}).values()) == {
+        "wrong",
+        "decision_reversed",
+    }
 
 
 def test_rounding_too_early_is_named_and_earns_nothing():
