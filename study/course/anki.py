@@ -116,7 +116,8 @@ def _with_marked_gaps(text: str, form: Form) -> str:
 def _from_markdown(markdown: str, lang: str) -> str:
     """HTML in which the formulas are left for Anki to typeset."""
     markdown, formulas = own_text.lift_formulas(markdown, _tex)
-    return str(render(markdown, lang)).translate(formulas)
+    uncached = render.__wrapped__  # or an export would push the sections out of the cache
+    return str(uncached(markdown, lang)).translate(formulas)
 
 
 def _tex(formula: Formula) -> str:

@@ -46,7 +46,7 @@ COMMANDS = {*LETTERS, *FUNCTIONS, *",;:! {}|%$&#_"} | _words(
 )
 
 # What is written in place of a sign, a word, or a command that MathJax lacks.
-REWRITTEN = {
+REWRITTEN: dict[str, str] = {
     **{name: "\\" + name for name in (*LETTERS, *FUNCTIONS, "sum", "prod", "int", *"%$#")},
     **{name: "\\" + name for name in BRACKET_GROUPS if name.isalpha()},
     **{key: rf"\operatorname{{{name}}}" for name in OTHER_FUNCTIONS for key in (name, "\\" + name)},

@@ -23,8 +23,7 @@ _UNWANTED = re.compile(
 )
 _LATEX_DELIMITERS = re.compile(r"`[^`\n]+`|\\\\|\\\((.+?)\\\)|\\\[(.+?)\\\]", re.DOTALL)
 _MARKED = re.compile(
-    r"`(?P<code>[^`\n]+)`|\ue000(?P<gap>.*?)\ue001|(?<![\w)])\*\*(?=\S)(?P<bold>.+?)\*\*|\n",
-    re.DOTALL,
+    r"`(?P<code>[^`\n]+)`|\ue000(?P<gap>.+?)\ue001|(?<![\w)])\*\*(?=\S)(?P<bold>.+?)\*\*",
 )
 
 
@@ -62,8 +61,8 @@ def write(text: str, lang: str, write_formula: Callable[[Formula], str] = typed_
 
     text, formulas = lift_formulas(text, write_safely)
     tree = Element("div")
-    for paragraph in filter(None, re.split(r"\n\s*\n", text.replace("\\$", "$"))):
-        _fill(SubElement(tree, "p"), paragraph)
+    for line in filter(str.strip, text.replace("\\$", "$").split("\n")):
+        _fill(SubElement(tree, "p"), line)  # a paragraph each, so that each has its own direction
     return Markup(write_inside(tree, rtl=lang == "he").translate(formulas))
 
 
@@ -84,10 +83,9 @@ def _fill(element: Element, text: str) -> None:
     for mark, end in zip(marks, starts[1:], strict=True):
         if mark.lastgroup == "code":
             SubElement(element, "code").text = _plain(mark["code"])
-        elif mark.lastgroup:
-            _fill(SubElement(element, "strong", {"class": mark.lastgroup}), mark[mark.lastgroup])
         else:
-            SubElement(element, "br")
+            kind = "gap" if mark["gap"] else "bold"
+            _fill(SubElement(element, "strong", {"class": kind}), mark[kind])
         element[-1].tail = _plain(text[mark.end() : end])
 
 

@@ -127,7 +127,8 @@ CARDS = {
         {"y": 5, "mu_hat": 2}, 3 / stats.poisson.std(2), "(y - muhat)/muhat^0.5", "(y-muhat)/muhat"
     ),
     "residual-pearson-exponential": (
-        {"y": 5, "mu_hat": 2}, 3 / stats.expon.std(scale=2), "y/muhat - 1; (Y_i-mu_i)/mu_i", "(y-muhat)/muhat^2"
+        {"y": 5, "mu_hat": 2}, 3 / stats.expon.std(scale=2),
+        "y/muhat - 1; (Y_i-mu_i)/mu_i", "(y-muhat)/muhat^2",
     ),
     "residual-dispersion-estimate": (
         {"X": 6, "n": 20, "p": 2}, 2, "phihat = X²/(n-p)", "X^2/n"

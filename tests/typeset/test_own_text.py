@@ -131,7 +131,7 @@ def test_text_stays_text(text, lang):
 def test_lines_bold_code_and_money_come_out_as_expected():
     html = own_text.write(own_text.cleaned("**So** `df$x`\nA*B costs $5 or $6\n\nשלום"), "en")
     assert html == (
-        '<p><strong class="bold">So</strong> <code dir="ltr">df$x</code><br>A*B costs $5 or $6</p>'
-        '<p dir="rtl" lang="he">שלום</p>'
+        '<p><strong class="bold">So</strong> <code dir="ltr">df$x</code></p>'
+        '<p>A*B costs $5 or $6</p><p dir="rtl" lang="he">שלום</p>'
     )
     assert own_text.cleaned(r"\( x \) and \[y\]") == "$x$ and $$y$$"
