@@ -4,7 +4,8 @@ Each learner acts every two seconds, whether or not the last reply was late, and
 counted from when the action was due. Each request goes to either process at random, and one answer
 in twenty is sent to both at once. In the second run one process is killed, and then the database
 crashes and restarts; what fails is sent again, as the browser's scripts do. After each run, what is
-stored is compared with what was acknowledged.
+stored is compared with what was acknowledged. Each learner starts with a fortnight's history, and
+each process has served each page once.
 """
 
 import argparse
@@ -15,27 +16,20 @@ import time
 from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from random import Random
 from subprocess import Popen
 from urllib.parse import urlencode
 
 import numpy as np
-from sqlalchemy import select
 
+from benchmarks.classroom import Member, audit, enrol
 from benchmarks.postgres import Postgres
 from benchmarks.serving import running
-from benchmarks.studying import Action, Student
-from study import course, web
+from benchmarks.studying import Action
+from study import course
+from study.files import LANGUAGES
 from study.learner import Database
-from study.learner.accounts.credentials import hash_password
-from study.learner.accounts.roll import Account, add_account
-from study.learner.accounts.sessions import start_session
-from study.learner.database import SOLE_LEARNER
-from study.learner.learners import add_learner
-from study.learner.tables import metadata
-from study.learner.tables.reviews import reviews
-from study.learner.tables.work import attempts, submissions
 from study.web.server import long_pages
 
 PACE = 2.0  # seconds between a learner's actions
@@ -74,21 +68,14 @@ class Worker:
         return await asyncio.open_connection("127.0.0.1", self.port, limit=2**22)
 
 
-class Member:
-    def __init__(self, learner_id: int, token: str) -> None:
-        self.learner_id, self.token = learner_id, token
-        self.student = Student(learner_id)
-        self.script = self.student.study()
-        self.next_action = next(self.script)
-
-    def request(self, path: str, form: dict | None = None) -> bytes:
-        body = urlencode(form or {}, doseq=True)
-        lines = [f"{'POST' if form else 'GET'} {path} HTTP/1.1", "Host: 127.0.0.1"]
-        lines.append(f"Cookie: glm-study-session={self.token}; glm-study-zone=Asia/Jerusalem")
-        if form:
-            lines += ["X-Fragment: 1", "Content-Type: application/x-www-form-urlencoded"]
-            lines.append(f"Content-Length: {len(body)}")
-        return "\r\n".join([*lines, "", body]).encode()
+def request_of(member: Member, path: str, form: dict | None = None) -> bytes:
+    body = urlencode(form or {}, doseq=True)
+    lines = [f"{'POST' if form else 'GET'} {path} HTTP/1.1", "Host: 127.0.0.1"]
+    lines.append(f"Cookie: glm-study-session={member.token}; glm-study-zone=Asia/Jerusalem")
+    if form:
+        lines += ["X-Fragment: 1", "Content-Type: application/x-www-form-urlencoded"]
+        lines.append(f"Content-Length: {len(body)}")
+    return "\r\n".join([*lines, "", body]).encode()
 
 
 @dataclass
@@ -116,7 +103,7 @@ class Run:
             due += PACE
 
     async def _until_acknowledged(self, member: Member, action: Action) -> bytes:
-        request = member.request(f"/{member.student.lang}/{action.path}", action.form)
+        request = request_of(member, f"/{member.student.lang}/{action.path}", action.form)
         is_answer = action.kind in ("Grade a card", "Check an answer")
         while True:
             copies = 2 if is_answer and self.random.random() < 0.05 else 1
@@ -138,79 +125,16 @@ async def wreck(run: Run, postgres: Postgres) -> None:
     await asyncio.to_thread(postgres.restart)
 
 
-def enrol(database: Database, count: int) -> list[Member]:
-    """Learners who are signed in, each with a copy of the same fortnight of study."""
-    _study_for_a_fortnight(database)
-    password_hash, now, members = hash_password("a password"), datetime.now(UTC), []
-    with database.shared_transaction(write=True) as connection:
-        tables = [table for table in metadata.sorted_tables if "learner_id" in table.c]
-        history = {table: connection.execute(select(table)).mappings().all() for table in tables}
-        for number in range(count):
-            learner_id = add_learner(connection)
-            for table, rows in history.items():
-                if rows:
-                    connection.execute(table.insert(), [_copy(row, learner_id) for row in rows])
-            add_account(connection, Account(learner_id, f"learner {number}", password_hash, now))
-            members.append(Member(learner_id, start_session(connection, learner_id, now)))
-        connection.exec_driver_sql("ANALYZE")
-    return members
-
-
-def _study_for_a_fortnight(database: Database) -> None:
-    student, evening = Student(SOLE_LEARNER), datetime.now(UTC) - timedelta(days=15)
-    browser = web.create_app(course.load(), database, lambda: evening).test_client()
-    for _ in range(14):
-        evening += timedelta(days=1)
-        for script in (student.read(), student.drill(), student.drill(), student.exercise()):
-            text = None
-            while action := _following(script, text):
-                method = "POST" if action.form else "GET"
-                wanted = action.form or "card" in action.kind
-                how = {"method": method, "data": action.form, "headers": {"X-Fragment": "1"}}
-                text = browser.open(f"/en/{action.path}", **how).text if wanted else ""
-
-
-def _following(script, text: str | None) -> Action | None:
-    try:
-        return script.send(text)
-    except StopIteration:
-        return None
-
-
-def _copy(row: dict, learner_id: int) -> dict:
-    ids = {name: row[name] + learner_id * 10**6 for name in ("id", "attempt_id") if name in row}
-    return {**row, **ids, "learner_id": learner_id}
-
-
-def audit(database: Database, members: list[Member], since: datetime) -> tuple[int, int, int]:
-    """How many answers and drafts were acknowledged, how many are missing, and how many extra."""
-    acknowledged, stored = Counter(), Counter()
-    for member in members:
-        who, student = member.learner_id, member.student
-        for kind, counts in (("grade", student.grades), ("check", student.checks)):
-            acknowledged.update({(who, kind, *key): count for key, count in counts.items()})
-        acknowledged.update(_draft(who, *key, draft) for key, draft in student.drafts.items())
-    with database.shared_transaction() as connection:
-        for row in connection.execute(select(reviews).where(reviews.c.made_at >= since)):
-            stored[row.learner_id, "grade", row.card_id, row.version, row.grade] += 1
-        checked = select(attempts).join(submissions).where(submissions.c.made_at >= since)
-        for row in connection.execute(checked):
-            stored[row.learner_id, "check", row.task_id, row.seed] += 1
-        for row in connection.execute(select(attempts).where(attempts.c.updated_at >= since)):
-            stored[_draft(row.learner_id, row.task_id, row.seed, row.draft)] += 1
-    return acknowledged.total(), (acknowledged - stored).total(), (stored - acknowledged).total()
-
-
-def _draft(learner_id: int, task_id: str, seed: int, draft: dict[str, str]) -> tuple:
-    return learner_id, "draft", task_id, seed, frozenset(draft.items())
-
-
 async def measure(
     postgres: Postgres, database: Database, workers: list[Worker], arguments: argparse.Namespace
 ) -> bool:
     members, since = enrol(database, arguments.learners), datetime.now(UTC)
-    for path in long_pages(course.load()):
-        await asyncio.gather(*(worker.send(members[0].request(path)) for worker in workers))
+    # As on a server that has been up for a day, each process has met each page before.
+    tasks = [f"derivations/{task_id}" for task_id in course.load().derivations]
+    tasks += [f"exercises/{exercise_id}/1" for exercise_id in course.load().exercises]
+    pages = [f"/{lang}/{task}" for task in tasks for lang in LANGUAGES]
+    for path in [*long_pages(course.load()), *pages]:
+        await asyncio.gather(*(worker.send(request_of(members[0], path)) for worker in workers))
 
     calm, cpu = Run(workers, arguments.seconds), time.process_time()
     await calm.drive(members, LEAD_IN)
