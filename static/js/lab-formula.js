@@ -3,7 +3,7 @@ import { edited, on } from "./dom.js";
 
 const FUNCTIONS = ["offset(log(", "factor(", "log(", "sqrt(", "cbind(", "relevel("];
 const MOST_OFFERED = 8;
-const DRAFT = `glm-study-lab:${location.pathname.split("/")[3]}`;
+const DRAFT = `glm-study-lab:${document.body.dataset.learner}:${location.pathname.split("/")[3]}`;
 // The name that is being typed at the end of a text: after an open backtick, or a bare one.
 const LAST_NAME = /^(?:[^`]*`[^`]*`)*[^`]*?(`[^`]*|(?<![\p{L}\d._])[\p{L}.][\p{L}\d._]*)$/u;
 

@@ -31,9 +31,7 @@ def main(wanted: str | None) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     sys.stdout = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
     try:
-        book = CalamineWorkbook.from_filelike(
-            io.BytesIO(sys.stdin.buffer.read()), load_merged_cells=False
-        )
+        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
         names = [each.name for each in sheets]

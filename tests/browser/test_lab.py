@@ -48,7 +48,7 @@ def test_a_sample_is_refitted_explained_and_compared(server, new_page):
     page.keyboard.press("Escape")
     expect(page.get_by_role("tooltip")).to_have_count(0)
 
-    page.get_by_label("exposure").fill("0")
+    page.get_by_role("textbox", name="exposure").fill("0")
     expect(page.locator(".verdict")).to_contain_text("log(exposure) has no finite value")
     formula.fill("claims ~ aera")
     formula.press("Enter")
