@@ -4,7 +4,6 @@ import argparse
 import sys
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 from study.commands import Commands
@@ -54,8 +53,6 @@ def _count(text: str) -> int:
 def _run(action: Action, arguments: argparse.Namespace) -> None:
     from study.learner import StorageError
 
-    if isinstance(sys.stdout, TextIOWrapper):  # on Windows, a pipe's code page may lack Hebrew
-        sys.stdout.reconfigure(encoding="utf-8")
     try:
         action(open_database(arguments), arguments)
     except StorageError as error:

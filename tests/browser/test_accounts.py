@@ -73,6 +73,22 @@ def test_typing_outlasts_a_session_and_never_reaches_the_next_learner(phone, sha
     expect(popup.value.locator(".parts input").first).to_have_value("0.4242")
 
 
+def test_a_half_written_card_is_not_shown_to_the_next_learner_in_that_tab(phone, shared):
+    link, code = shared
+    page = phone.new_page()
+    page.goto(link)
+    enter(page, "נועה", "Join")
+    page.goto("/en/cards/own/new")
+    page.locator("[name=front]").fill("private")
+    page.reload()
+    expect(page.locator("[name=front]")).to_have_value("private")
+
+    page.goto(f"/en/join?code={code}")
+    enter(page, "Ada", "Join")
+    page.goto("/en/cards/own/new")
+    expect(page.locator("[name=front]")).to_be_empty(timeout=1000)
+
+
 def test_the_account_pages_fit_a_phone_and_are_accessible(phone, shared):
     page = phone.new_page()
 
