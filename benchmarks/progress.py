@@ -27,6 +27,7 @@ from study.learner.reading import Reading, save_reading
 from study.learner.scheduling import GRADES, study_day
 from study.learner.tables.reviews import reviews
 from study.learner.tries import Try, record_tries
+from study.web.server import long_pages
 
 HISTORIES = [(10_000, 2_000), (100_000, 5_000)]  # reviews, and tries at parts of exercises
 DAYS = 400
@@ -49,11 +50,9 @@ def main() -> None:
 
 
 def measure(url: str) -> Iterator[tuple[str, list[float]]]:
-    while True:  # until the server has finished typesetting the course in the background
-        time.sleep(1)
-        times = [timed(f"{url}/he/contents") for _ in range(10)]
-        if max(times) < 3 * min(times):
-            break
+    for path in long_pages(course.load()):  # or the server would be typesetting them meanwhile
+        timed(url + path)
+    time.sleep(2)
     yield "Today", [timed(f"{url}/he/") for _ in range(TIMES)]
     yield "Progress", [timed(f"{url}/he/progress") for _ in range(TIMES)]
     grades, undos, drill = [], [], f"{url}/he/cards?chapter=1&early=1"

@@ -99,18 +99,17 @@ def load_evidence(records: Records) -> Evidence:
 
 def _latest_first_tries(records: Records) -> dict[tuple[str, bool], dict[str, Marks]]:
     """For each part, the first unaided try on the latest numbers; or the latest self-marking."""
-    part = tries.c.exercise_id, tries.c.self_marked, tries.c.part_id
-    latest_first = tries.c.made_at.desc(), tries.c.number.desc(), tries.c.seed.desc()
-    place = func.row_number().over(partition_by=part, order_by=latest_first)
-    ranked = (
-        select(*part, tries.c.marks, tries.c.out_of, place.label("place"))
+    query = (
+        select(*tries.c["exercise_id", "self_marked", "part_id", "marks", "out_of"])
         .where(tries.c.learner_id == records.learner_id)
         .where(tries.c.self_marked | ((tries.c.number == 1) & ~tries.c.helped))
-        .subquery()
+        .order_by(tries.c.made_at, tries.c.number)
     )
+    rows = records.connection.execute(query).all()
+    latest = {(exercise, by_self, part): marks for exercise, by_self, part, *marks in rows}
     found: dict[tuple[str, bool], dict[str, Marks]] = defaultdict(dict)
-    for row in records.connection.execute(select(ranked).where(ranked.c.place == 1)):
-        found[row.exercise_id, row.self_marked][row.part_id] = Marks(row.marks, row.out_of)
+    for (exercise, by_self, part), marks in latest.items():
+        found[exercise, by_self][part] = Marks(*marks)
     return found
 
 

@@ -1,9 +1,9 @@
 """The slips made in exercises and mock exams, and whether each has since been put right."""
 
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
-from sqlalchemy import bindparam, case, func, select
+from sqlalchemy import ColumnElement, Exists, bindparam, exists, func, select
 
 from study.learner.database import Records
 from study.learner.tables.work import attempts, submissions, tries
@@ -16,11 +16,10 @@ _SLIPS = (
 )
 
 
-@dataclass(frozen=True)
-class Slip:
+class Slip(NamedTuple):
     exercise_id: str
     name: str
-    count: int  # the sets of numbers on which it was made
+    times: int  # the sets of numbers on which it was made
     made_at: datetime  # the latest time
 
 
@@ -37,47 +36,43 @@ def load_open_slips(records: Records) -> set[tuple[str, str]]:
     It is put right by earning marks, unaided and with no slip, in the part where it was made.
     Some parts come only with some numbers, so full marks with no slip put every slip right.
     """
-    mine, execute = tries.c.learner_id == records.learner_id, records.connection.execute
     part = tries.c.exercise_id, tries.c.part_id
-    earned = case(((tries.c.marks > 0) & ~tries.c.helped, tries.c.made_at))
-    by_seed = (
-        select(*part, func.max(earned).label("at"))
-        .where(mine)
-        .group_by(*part, tries.c.seed)
-        .having(func.count(tries.c.slip) == 0)
+    made = (
+        select(*part, tries.c.slip, func.max(tries.c.made_at).label("made_at"))
+        .where(tries.c.learner_id == records.learner_id, tries.c.slip.is_not(None))
+        .group_by(*part, tries.c.slip)
         .subquery()
     )
-    which = by_seed.c.exercise_id, by_seed.c.part_id
-    rows = execute(select(*which, func.max(by_seed.c.at)).group_by(*which))
-    clean = {(exercise_id, part_id): at for exercise_id, part_id, at in rows}
-    solved = _solved_without_a_slip(records)
-    made = select(*part, tries.c.slip, func.max(tries.c.made_at))
-    return {
-        (exercise_id, name)
-        for exercise_id, part_id, name, made_at in execute(
-            made.where(mine, tries.c.slip.is_not(None)).group_by(*part, tries.c.slip)
-        )
-        if not any(
-            at and at >= made_at
-            for at in (clean.get((exercise_id, part_id)), solved.get(exercise_id))
-        )
-    }
+    later = tries.alias()
+    earned = exists().where(
+        later.c.learner_id == records.learner_id,
+        later.c.exercise_id == made.c.exercise_id,
+        later.c.part_id == made.c.part_id,
+        later.c.made_at >= made.c.made_at,
+        later.c.marks > 0,
+        ~later.c.helped,
+        ~_slipped(records, later.c.exercise_id, later.c.seed).where(
+            tries.c.part_id == later.c.part_id
+        ),
+    )
+    solved = exists().where(
+        attempts.c.learner_id == records.learner_id,
+        attempts.c.kind == "exercise",
+        attempts.c.task_id == made.c.exercise_id,
+        submissions.c.attempt_id == attempts.c.id,
+        submissions.c.made_at >= made.c.made_at,
+        submissions.c.marks == submissions.c.out_of,
+        ~submissions.c.helped,
+        ~_slipped(records, attempts.c.task_id, attempts.c.seed),
+    )
+    query = select(made.c.exercise_id, made.c.slip).where(~earned, ~solved)
+    return {(exercise_id, name) for exercise_id, name in records.connection.execute(query)}
 
 
-def _solved_without_a_slip(records: Records) -> dict[str, datetime]:
-    """When each exercise last was."""
-    slipped = select(tries.c.slip).where(
-        tries.c.learner_id == attempts.c.learner_id,
-        tries.c.exercise_id == attempts.c.task_id,
-        tries.c.seed == attempts.c.seed,
+def _slipped(records: Records, exercise_id: ColumnElement[str], seed: ColumnElement[int]) -> Exists:
+    return exists().where(
+        tries.c.learner_id == records.learner_id,
+        tries.c.exercise_id == exercise_id,
+        tries.c.seed == seed,
         tries.c.slip.is_not(None),
     )
-    query = (
-        select(attempts.c.task_id, func.max(submissions.c.made_at))
-        .join_from(attempts, submissions, submissions.c.attempt_id == attempts.c.id)
-        .where(attempts.c.learner_id == records.learner_id, attempts.c.kind == "exercise")
-        .where(submissions.c.marks == submissions.c.out_of, ~submissions.c.helped)
-        .where(~slipped.exists())
-        .group_by(attempts.c.task_id)
-    )
-    return dict(records.connection.execute(query).all())

@@ -20,7 +20,7 @@ def progress() -> str:
         course=course(),
         overview=overview,
         steps=["weakest"],
-        slips=sorted(overview.slips, key=lambda slip: -slip.count),
+        slips=sorted(overview.slips, key=lambda slip: -slip.times),
         forecast=list(islice(overview.deck.forecast(), FORECAST_DAYS)),
         zone=now().tzinfo,
     )

@@ -92,7 +92,7 @@ def test_a_slip_is_counted_once_for_each_set_of_numbers(learner):
     for seed in (1, 1, 2):
         learner.tries(seed, SLIPPED)
     [slip] = load_slips(learner.records)
-    assert (slip.count, slip.made_at) == (2, START + timedelta(minutes=2))
+    assert (slip.times, slip.made_at) == (2, START + timedelta(minutes=2))
 
 
 def test_a_slip_stays_open_until_its_part_is_done_unaided_on_other_numbers(learner):
