@@ -15,6 +15,7 @@ from study.typeset.own_maths import safe_tex
 from study.typeset.prose import typed_formula
 
 MOST_FORMULAS = 30
+WIDEST_FORMULA = 16  # in characters: any more may not fit a phone
 HIGHLIGHT = "\ue000%s\ue001"  # marks a cloze's gap; `cleaned` text cannot hold these
 
 # Controls, marks of text direction, and the private characters that stand in for things.
@@ -35,7 +36,8 @@ def cleaned(text: str) -> str:
             return f"${match[1].strip()}$"
         return f"$${match[2]}$$" if match[2] else match[0]
 
-    return _LATEX_DELIMITERS.sub(in_dollars, _UNWANTED.sub("", text)).strip()
+    text = re.sub("``+", "`", _UNWANTED.sub("", text))  # a long run is slow to pair off
+    return _LATEX_DELIMITERS.sub(in_dollars, text).strip()
 
 
 def check_formulas(text: str) -> None:
@@ -62,7 +64,10 @@ def write(text: str, lang: str, write_formula: Callable[[Formula], str] = typed_
     text, formulas = lift_formulas(text, write_safely)
     tree = Element("div")
     for line in filter(str.strip, text.replace("\\$", "$").split("\n")):
-        _fill(SubElement(tree, "p"), line)  # a paragraph each, so that each has its own direction
+        paragraph = SubElement(tree, "p")  # one for each line, which has its own direction
+        if any(formulas.get(ord(sign), "").count("<mjx-c ") > WIDEST_FORMULA for sign in line):
+            paragraph.set("tabindex", "0")  # it may scroll, which the keyboard must be able to do
+        _fill(paragraph, line)
     return Markup(write_inside(tree, rtl=lang == "he").translate(formulas))
 
 

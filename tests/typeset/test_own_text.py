@@ -135,3 +135,8 @@ def test_lines_bold_code_and_money_come_out_as_expected():
         '<p>A*B costs $5 or $6</p><p dir="rtl" lang="he">שלום</p>'
     )
     assert own_text.cleaned(r"\( x \) and \[y\]") == "$x$ and $$y$$"
+
+
+def test_only_a_line_that_may_scroll_takes_the_keyboards_focus():
+    html = own_text.write("$x$\n$" + "x+" * 20 + "y$", "en")
+    assert re.findall("<p[^>]*>", html) == ["<p>", '<p tabindex="0">']
