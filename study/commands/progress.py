@@ -4,7 +4,6 @@ import argparse
 import sys
 from collections.abc import Callable
 from datetime import UTC, datetime
-from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,8 +50,6 @@ def add_to(commands: Commands) -> None:
 def _run(action: Action, arguments: argparse.Namespace) -> None:
     from study.learner import StorageError
 
-    if isinstance(sys.stdout, TextIOWrapper):  # on Windows, a pipe's code page may lack Hebrew
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         action(arguments)
     except StorageError as error:

@@ -7,7 +7,9 @@ from typing import Any
 from sqlalchemy import Table
 
 from study.course import Course
+from study.learner.drafts import LINES
 from study.learner.storable import storable
+from study.learner.tables.work import attempts, submissions
 from study.learner.transfer.questions import check_questions
 from study.learner.transfer.rows import (
     TABLES,
@@ -26,6 +28,7 @@ SIZE_LIMIT = 50 * 10**6  # bytes
 TOO_LARGE = Reason("import_too_large", {"limit": SIZE_LIMIT // 10**6})
 MOST_BRACKETS = 2_000_000  # each costs far more memory than its byte; a real row takes 100 bytes
 MOST_MARKS = 10_000
+_BOXES = {attempts: "draft", submissions: "answers"}  # a derivation has only the one
 _SIGNATURES = {
     b"SQLite format 3": "import_is_backup",
     b"PK\x03\x04": "import_is_archive",
@@ -60,7 +63,7 @@ def _parse(content: bytes) -> Any:
     except (ValueError, RecursionError) as error:
         if FORMAT.encode() not in content.replace(b"\0", b""):
             raise Unreadable("import_not_an_export") from None
-        if not content.rstrip(b"\0 \t\r\n").endswith(b"}") or _ran_out(error):
+        if _ran_out(error):
             raise Unreadable("import_cut_short") from None
         if isinstance(error, json.JSONDecodeError):
             raise Unreadable("import_not_json", line=error.lineno, place=error.colno) from None
@@ -69,7 +72,11 @@ def _parse(content: bytes) -> Any:
 
 
 def _ran_out(error: Exception) -> bool:
-    return isinstance(error, json.JSONDecodeError) and not error.doc[error.pos :].strip()
+    if isinstance(error, UnicodeDecodeError):
+        return error.end == len(error.object)
+    if not isinstance(error, json.JSONDecodeError) or error.msg == "Extra data":
+        return False
+    return error.msg.startswith("Unterminated") or "}" not in error.doc[error.pos :]
 
 
 def read_document(document: Any) -> ExportFile:
@@ -118,6 +125,8 @@ def _read_rows(table: Table, given: Any) -> list[Row]:
             raise Unreadable(wanted.code, **wanted.values, **where, name=name) from None
         if "out_of" in row and not _marks_add_up(row):
             raise Unreadable("import_bad_marks", **where)
+        if row.get("kind") == "derivation" and row[box := _BOXES[table]].keys() - {LINES}:
+            raise Unreadable("import_wants_shape", **where, name=box)
         if rows.setdefault(key_of(row), row) is not row:
             raise Unreadable("import_repeated", **where)
     return list(rows.values())
