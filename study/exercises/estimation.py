@@ -90,21 +90,6 @@ def pose_balance(numbers: Numbers) -> Question:
     return Question(parts, numbers | {"fitted": fitted}, dataset=dataset)
 
 
-def draw_trend(seed: int) -> Numbers:
-    """A rising count of claims y in each of YEARS."""
-    if seed == 0:
-        return {"y": [8, 14, 17, 29]}
-    rng = np.random.default_rng(seed)
-    while True:
-        claims = rng.poisson(rng.uniform(6, 14) * np.exp(rng.uniform(0.25, 0.5) * YEARS))
-        if claims[0] >= 4 and np.diff(claims).min() > 0:
-            return {"y": claims.tolist()}
-
-
-def fit_trend(numbers: Numbers) -> glm.Fit:
-    return glm.fit("y ~ x", {"x": YEARS, "y": numbers["y"]}, family="poisson")
-
-
 def propose_step(rng: Rng) -> Numbers | None:
     """Four years' counts, claim sizes in thousands, or proportions out of m."""
     context = pick(rng, list(STEP_FAMILIES))
