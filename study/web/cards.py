@@ -1,6 +1,7 @@
 """The flashcard drill, on its own page and beside a section."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,7 +19,6 @@ from study.web.overview import Overview, load_overview, related_cards
 blueprint = Blueprint("cards", __name__, url_prefix="/cards")
 
 MORE_NEW = 10  # cards at a time, on request
-SCOPES = ("section", "chapter", "passage")
 
 
 @dataclass(frozen=True)
@@ -139,15 +139,16 @@ def _render(just_suspended: str | None = None) -> str:
 
 
 def _query() -> dict[str, str]:
-    known = course().sections, [chapter.id for chapter in course().chapters], course().passages
+    known: dict[str, Container[str]] = {
+        "section": course().sections,
+        "chapter": [chapter.id for chapter in course().chapters],
+        "passage": course().passages,
+    }
     query = {name: request.args[name] for name in ("new", "all", "early") if name in request.args}
     if not all(re.fullmatch("[0-9]{1,6}", value) for value in query.values()):
         abort(400)
-    for scope, ids in zip(SCOPES, known, strict=True):
-        if scope in request.args:
-            return (
-                query | {scope: request.args[scope]} if request.args[scope] in ids else abort(404)
-            )
+    if scope := next((scope for scope in known if scope in request.args), None):
+        query[scope] = request.args[scope] if request.args[scope] in known[scope] else abort(404)
     return query
 
 
