@@ -16,6 +16,7 @@ from study.exercises.verdicts import decision_part
 from study.marking.parts import ChoicePart, NumberPart
 
 CONTEXTS = ["motor", "home", "health"]
+POISSON = glm.family("poisson")
 BY_AREA = "N ~ Area + offset(log(E))"
 # Terms rounded to four figures before they are subtracted move the deviance by about this much.
 DEVIANCE_TOLERANCE = 0.02
@@ -33,7 +34,8 @@ def draw_two_areas(seed: int) -> Numbers:
         numbers = {"N": rng.poisson(exposure * rate).tolist(), "E": exposure.tolist()}
         if min(numbers["N"]) < 12:
             continue
-        drop = _fit("N ~ 1 + offset(log(E))", numbers).deviance
+        counts = np.array(numbers["N"])
+        drop = POISSON.unit_deviance(counts, exposure * counts.sum() / exposure.sum()).sum()
         clear_cut = 5.5 < drop < 30 if significant else 0.5 < drop < 2.5
         if clear_cut and is_clear(pose_two_areas(numbers)):
             return {"context": pick(rng, CONTEXTS), "family": "poisson"} | numbers

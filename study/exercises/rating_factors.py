@@ -5,11 +5,10 @@ from math import exp, log
 
 import numpy as np
 
-import glm
 from study.exercises.comparing import critical_value
 from study.exercises.drawing import Rng, drawn, pick, rounded
 from study.exercises.fitting import Significance, chi_square_test, fit_frequency
-from study.exercises.frequency import CONTEXTS, DEVIANCE_TOLERANCE, null_deviance_part
+from study.exercises.frequency import CONTEXTS, DEVIANCE_TOLERANCE, POISSON, null_deviance_part
 from study.exercises.model import Dataset, Numbers, Question
 from study.exercises.sifting import sifted
 from study.exercises.verdicts import count_part, decision_part
@@ -18,7 +17,6 @@ from study.marking.parts import Earlier, NumberPart, TablePart
 AREAS = ["Rural", "Suburban", "Urban"]
 CELLS = {"Area": ["Rural", "Rural", "Urban", "Urban"], "Age": ["Older", "Young", "Older", "Young"]}
 MEANS = [f"mu_{cell}" for cell in range(4)]
-POISSON = glm.family("poisson")
 
 
 def _counts(numbers: Numbers) -> Numbers:

@@ -68,6 +68,7 @@ def test_each_plot_shows_its_own_pattern_and_no_other():
         ("motor_amounts", "glm(amount ~ age + factor(zone), 'Gamma', data)", "gamma_default"),
         ("home_amounts", "glm(amount ~ rooms + factor(zone), Gamma('inverse'), data)", "right"),
         ("deaths", "glm(deaths/lives ~ age + factor(job), binomial, data, weights=lives)", "right"),
+        ("motor_counts", "glm(claims/years ~ age + factor(zone), poisson, data, years)", "right"),
         ("lapses", "glm(lapsed ~ term + factor(sale), data = data)", "no_family"),
     ],
 )
@@ -89,3 +90,12 @@ def test_fitting_as_people_type_it(case, typed, expected):
 def test_refining_as_people_type_it(change, part, typed, expected):
     changes = {"case": "motor_amounts", "change": change}
     assert verdict("refine-in-r", changes, part, typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"), [("motor_amounts", "right"), ("home_amounts", "working_residuals")]
+)
+def test_working_residuals_are_pearsons_only_for_a_gamma_with_a_log_link(case, expected):
+    changes = {"case": case, "kind": "pearson", "new": {"age": 5, "rooms": 5, "zone": 2}}
+    typed = "plot(fitted(fit), fit$residuals)"
+    assert verdict("predict-and-check", changes, "plot", typed) == expected
