@@ -1,6 +1,9 @@
 // Sends a table with a bar that shows how far it has got, which fetch() cannot report.
 import { on, parse } from "./dom.js";
 
+const TOO_LARGE = 413;
+const FROM_A_PROXY = [502, 503, 504];
+
 on("submit", ".lab-upload", (event, form) => {
   event.preventDefault();
   if ("busy" in form.dataset) return;
@@ -8,8 +11,12 @@ on("submit", ".lab-upload", (event, form) => {
   const bar = form.querySelector("progress");
   const label = form.querySelector(".lab-working span");
   const sending = label.textContent;
-  const refuse = (textContent) => {
-    answer.replaceChildren(Object.assign(document.createElement("p"), { className: "verdict wrong", textContent }));
+  const offline = document.getElementById("notice").dataset.offline;
+  /** @param {...(Node | string)} message */
+  const refuse = (...message) => {
+    const box = Object.assign(document.createElement("p"), { className: "verdict wrong" });
+    box.append(...message);
+    answer.replaceChildren(box);
     label.textContent = sending;
     delete form.dataset.busy;
   };
@@ -22,18 +29,23 @@ on("submit", ".lab-upload", (event, form) => {
     bar.removeAttribute("value");
     label.textContent = form.dataset.reading;
   };
-  request.onerror = () => refuse(document.getElementById("notice").dataset.offline);
+  request.onerror = () => refuse(offline);
   request.onload = () => {
     const reply = parse(request.responseText);
-    if (reply?.matches("a")) return location.assign(reply.getAttribute("href"));
-    refuse(reply?.textContent.trim() ?? request.statusText);
-    if (reply?.matches(".verdict")) answer.replaceChildren(reply);
+    if (!reply || FROM_A_PROXY.includes(request.status)) return refuse(offline);
+    if (request.status === TOO_LARGE) return refuse(form.dataset.tooLarge);
+    if (reply.matches("a")) return location.assign(reply.getAttribute("href"));
+    refuse(...reply.childNodes);
   };
   request.open("POST", form.action);
   request.setRequestHeader("X-Fragment", "1");
+  const { learner } = document.body.dataset;
+  if (learner) request.setRequestHeader("X-Learner", learner);
   request.send(new FormData(form));
   answer.replaceChildren();
   form.dataset.busy = "";
 });
 
 on("change", ".lab-upload [type=file]", (_, box) => box.files.length && box.form.requestSubmit());
+// So that the same file, once corrected, counts as a change when it is chosen again.
+on("click", ".lab-upload [type=file]", (_, box) => (box.value = ""));

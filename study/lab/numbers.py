@@ -10,6 +10,7 @@ from glm.arrays import Floats, Mask
 from study.lab.arrow import Texts, matching, pick, to_numpy
 
 MARKS = (".", ",")
+SAMPLE = 1000
 SPACE = r" \x{a0}\x{2009}\x{202f}"
 CURRENCY = rf"[{SPACE}\x{{200e}}\x{{200f}}]*[₪$€£]?[{SPACE}\x{{200e}}\x{{200f}}]*"
 
@@ -27,20 +28,26 @@ class Numbers:
 
 
 def plain_numbers(texts: Texts, wanted: Mask) -> Numbers | None:
-    """The quick way, for the usual column in which every text is as a program would write it."""
-    values = np.full(len(texts), np.nan)
+    """The quick way, for the usual column: bare numbers, all with the same decimal mark."""
+    bare, values = pick(texts, np.flatnonzero(wanted)), np.full(len(texts), np.nan)
+    mark = "," if matching(bare[:SAMPLE], ".*,.*").any() else "."
+    if mark == ",":
+        bare = pc.replace_substring(pc.replace_substring(bare, ".", "?"), ",", ".")
     try:
-        values[wanted] = to_numpy(pick(texts, np.flatnonzero(wanted)).cast(pa.float64()))
+        bare[:SAMPLE].cast(pa.float64())  # a cast that fails is slow, so fail on a few
+        values[wanted] = to_numpy(bare.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
-    return Numbers(".", values) if np.isfinite(values[wanted]).all() else None
+    return Numbers(mark, values) if np.isfinite(values[wanted]).all() else None
 
 
 def may_be_thousands(texts: Texts, plain: Numbers) -> bool:
-    """Whether 1.234 and its like are the only numbers here with a point."""
-    if np.nanmax(abs(plain.values)) >= 1000:
+    """Whether some numbers have a mark, and all of those are like 1.234."""
+    shape = r"[-+]?(\d+|[1-9]\d{0,2}[.,]\d{3})"
+    some = matching(texts[:SAMPLE], shape)[plain.read[:SAMPLE]]
+    if not (some.all() and matching(texts, ".*[.,].*").any()):
         return False
-    return bool(matching(texts, r"[-+]?(\d+|[1-9]\d{0,2}\.\d{3})")[plain.read].all())
+    return bool(matching(texts, shape)[plain.read].all())
 
 
 def read_numbers(texts: Texts, wanted: Mask, mark: str) -> Numbers:

@@ -35,7 +35,7 @@ def main(wanted: str | None) -> None:
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
         names = [each.name for each in sheets]
-        sheet = book.get_sheet_by_name(wanted) if wanted in names else _first_table(book, names)
+        sheet = _load(book, wanted) if wanted in names else _first_table(book, names)
     except (CalamineError, IndexError) as error:
         if "limit exceeded" in str(error):
             raise
@@ -50,9 +50,13 @@ def main(wanted: str | None) -> None:
 
 def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """Passes over an empty sheet, or a cover."""
-    sheets = map(book.get_sheet_by_name, names)
+    sheets = (_load(book, name) for name in names)
     tables = (sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1)
-    return next(tables, None) or book.get_sheet_by_name(names[0])
+    return next(tables, None) or _load(book, names[0])
+
+
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _text(cell: object) -> str:

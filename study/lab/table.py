@@ -136,7 +136,7 @@ class Table:
         differing = point.read & (point.values != comma.values)
         if not differing.any() or self._marks_shown == {"."}:
             return point, none
-        if plain and self.cells.delimiter == ",":  # 1.234, where a program would write it so
+        if plain and plain.mark == "." and self.cells.delimiter == ",":  # as a program writes it
             return plain, differing if "," in self._marks_shown else none
         return (comma, none) if self._marks_shown == {","} else (point, differing)
 

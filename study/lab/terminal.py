@@ -1,6 +1,5 @@
 """The lab in a terminal: results on standard output, and remarks on standard error."""
 
-import io
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -38,9 +37,6 @@ OPTIONS = {
 
 
 def run(read: Callable[[], Cells], arguments: Namespace) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe would have a code page
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         table = _table(read(), arguments)
         chosen = {each.name: getattr(arguments, each.name) for each in fields(Specification)}

@@ -114,7 +114,6 @@ def data(file_id: str) -> str:
 
 
 @blueprint.post("/lab/<file_id>")
-@takes_up_to(1_000_000)  # two choices for each of 500 columns
 def choose(file_id: str) -> ResponseReturnValue:
     bench, form = open_bench(file_id), request.form
     row = form.get("header_row", type=int)
