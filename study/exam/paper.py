@@ -1,7 +1,7 @@
 """Sets a paper: questions of 10 to 15 marks, from different topics, that add up to its total."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import count, zip_longest
@@ -15,6 +15,7 @@ from study.exercises import Numbers
 TOTALS = (25, 50, 100)
 QUESTION_MARKS = range(10, 16)
 MINUTES_PER_MARK = 2
+SETTING = ("context", "family")
 DRAWS_TO_MATCH = 40
 
 
@@ -67,18 +68,21 @@ def set_paper(course: Course, seed: int, total: int) -> Paper:
 def set_question(course: Course, chain: Chain, random: Random) -> list[Item] | None:
     """None if the exercises would not come out as the chain asks."""
     items: list[Item] = []
-    wanted = dict(chain.numbers)
+    setting: dict[str, str] = {}  # later exercises keep to the first one's, where they can
     for kind, task_id in chain.tasks:
         if kind == "derivation":
             items.append(Item(kind, task_id, course.derivations[task_id].marks))
             continue
-        if not (item := _matching(course.exercises[task_id], wanted, random)):
+        exercise = course.exercises[task_id]
+        item = _matching(exercise, {**setting, **chain.numbers}, random)
+        if not (item := item or _matching(exercise, chain.numbers, random)):
             return None
         items.append(item)
+        setting = setting or {key: item.numbers[key] for key in SETTING if key in item.numbers}
     return items
 
 
-def _matching(exercise: Exercise, wanted: dict[str, str], random: Random) -> Item | None:
+def _matching(exercise: Exercise, wanted: Mapping[str, str], random: Random) -> Item | None:
     for _, seed in zip(range(DRAWS_TO_MATCH), count(random.randrange(10**6, 10**9))):
         numbers = exercise.generator.draw(seed)
         if all(numbers.get(name, value) == value for name, value in wanted.items()):
