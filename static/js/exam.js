@@ -1,7 +1,7 @@
 // Counts a paper's time down. The server keeps the real clock; this only shows it.
 const LAST_MINUTES = 5;
 
-for (const clock of document.querySelectorAll(".clock")) {
+for (const clock of document.querySelectorAll(".timer")) {
   // By the wall clock, which runs on while a laptop sleeps.
   const end = Date.now() + 1000 * (Number(clock.dataset.seconds) + 1);
   const ticking = setInterval(() => {
