@@ -177,6 +177,10 @@ def _check_nested(smaller: Fit, larger: Fit) -> None:
         if first.shape != second.shape or not np.allclose(first, second, rtol=1e-12, atol=0):
             raise GlmError("different_data")
     same = np.isclose(small.offset, large.offset, rtol=1e-12, atol=1e-12)
+    if same.all() and all(
+        any(map(block.same_as, large.design.blocks)) for block in small.design.blocks
+    ):
+        return  # the usual case, which on large data saves seconds
     shift = np.where(same, 0, small.offset - large.offset)
     R = triangle(
         np.column_stack([X, small.design.matrix(rows), shift[rows]])

@@ -30,6 +30,12 @@ class Block:
     slot: Ints | None = None  # which, counted from 1, or 0 for none; None when there is no factor
     value: Floats | None = None  # what it holds; None when that is always 1
 
+    def same_as(self, other: "Block") -> bool:
+        pairs = (self.slot, other.slot), (self.value, other.value)
+        return self.names == other.names and all(
+            a is b if a is None or b is None else np.array_equal(a, b) for a, b in pairs
+        )
+
     def rows(self, rows: Mask) -> "Block":
         slot = None if self.slot is None else self.slot[rows]
         return replace(self, slot=slot, value=None if self.value is None else self.value[rows])

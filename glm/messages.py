@@ -10,6 +10,7 @@ ERRORS = {
         "The model has {rows:,} rows and {coefficients:,} coefficients, and their product is "
         "above the limit of {limit:,}. Use fewer terms or fewer rows."
     ),
+    "too_many_classes": "A response of {classes} classes is too large to fit on {rows:,} rows.",
     "formula_syntax": "The formula cannot be read at '{found}' (character {position}).",
     "formula_incomplete": "The formula is incomplete. Write it as response ~ terms.",
     "unknown_function": "{name}() is not available in a formula. Choose from: {choices}.",

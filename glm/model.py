@@ -95,9 +95,10 @@ def build_model(
         raise GlmError("unused_parameter", family=family.name, name="offset")
     sets = len(classes) - 1 if multinomial else 1  # of coefficients
     check_size(coefficients := count_columns(formula, variables) * sets)
-    size = max(coefficients, sets**2)  # a multinomial's row has a matrix of weights
-    if max_size is not None and len(w) * size > max_size:
-        raise GlmError("too_large", rows=len(w), coefficients=size, limit=max_size)
+    if max_size is not None and len(w) * coefficients > max_size:
+        raise GlmError("too_large", rows=len(w), coefficients=coefficients, limit=max_size)
+    if max_size is not None and len(w) * sets**2 > max_size:  # each row has a matrix of weights
+        raise GlmError("too_many_classes", rows=len(w), classes=len(classes))
     blocks = build_blocks(formula, variables)
     if isinstance(y, Factor):  # a binomial's first level is failure
         y = np.eye(len(classes))[y.codes] if multinomial else y.codes.astype(float)

@@ -133,12 +133,16 @@ class _Describer:
             return self._estimate(row, values)
         if not fit.df_residual and not fit.known_phi:
             return Piece(text, "no-error", values)
-        values |= {"estimate": short(beta), "error": short(fit.standard_errors[row])}
-        values |= {"lower": short(self.lower[row]), "upper": short(self.upper[row])}
-        values |= {"df": str(fit.df_residual), "statistic": short(abs(self.statistics[row]))}
-        p_topic = "p-small" if self.p_values[row] < 0.05 else "p-large"
-        topics = ["error", "z" if fit.known_phi else "t", p_topic, "stars"]
-        return Piece(text, topics[column - 1], values)
+        if column == 1:
+            values |= {"lower": short(self.lower[row]), "upper": short(self.upper[row])}
+            return Piece(text, "error", values)
+        if column == 2:
+            values |= {"estimate": short(beta), "error": short(fit.standard_errors[row])}
+            return Piece(text, "z" if fit.known_phi else "t", values | {"df": str(fit.df_residual)})
+        if column == 3:
+            values["statistic"] = short(abs(self.statistics[row]))
+            return Piece(text, "p-small" if self.p_values[row] < 0.05 else "p-large", values)
+        return Piece(text, "stars")
 
     @property
     def _on_boundary(self) -> bool:

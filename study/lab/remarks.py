@@ -23,6 +23,8 @@ def remarks(fitted: Fitted) -> list[Note]:
     aliased = np.isnan(np.atleast_2d(fit.coefficients)[0])
     if aliased.any():
         notes.append(Note("lab_aliased", names=listed(np.array(fit.names)[aliased])))
+    if fit.family.name == "poisson" and np.isinf(fit.aic):
+        notes.append(Note("lab_not_counts"))
     if fit.df_residual == 0:
         notes.append(Note("lab_saturated"))
     if ratio := overdispersion(fitted):

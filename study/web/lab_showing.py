@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from flask import g, render_template
@@ -32,6 +33,7 @@ def install(templates: Environment) -> None:
         lab_number=tabular,
         lab_code=code,
         lab_typed=typed,
+        lab_direction=direction,
         lab_chart=charts.chart,
         lab_typeset=typeset_pieces,
         lab_explanation=explanation,
@@ -58,6 +60,11 @@ def code(text: str) -> Markup:
     return Markup().join(word.format(len(p), p) if i % 2 else p for i, p in enumerate(parts))
 
 
+def direction(text: str) -> str:
+    """Of a cell. Left to itself, a level with no letters, such as 65+, would follow the page."""
+    return "rtl" if RIGHT_TO_LEFT.search(text) else "ltr"
+
+
 def typed(formula: str) -> str:
     """The same in a text box, where it takes a direction mark after each Hebrew name."""
     return TOKEN.sub(
@@ -74,7 +81,14 @@ def explanation(topic: str) -> Explanation:
 
 
 def explained(piece: "Piece") -> Markup:
-    return typeset.sentence(explanation(str(piece.topic)).sentence, piece.values, g.lang)
+    return _with_blanks(explanation(str(piece.topic)).sentence, g.lang).format(**piece.values)
+
+
+@cache
+def _with_blanks(sentence: str, lang: str) -> Markup:
+    """Set once, as a summary fills the same few sentences in hundreds of times."""
+    blanks = {name: f"{{{name}}}" for name in re.findall(r"\{(\w+)\}", sentence)}
+    return typeset.sentence(sentence, blanks, lang)
 
 
 def section(passage: str) -> str:

@@ -169,6 +169,13 @@ def test_rows_times_coefficients_are_limited(fit, monkeypatch):
     with pytest.raises(Refusal) as caught:
         fit("motor", "claims ~ area + ncd")
     assert caught.value.values == {"rows": "1,000", "coefficients": "4", "limit": "3,000"}
+    with pytest.raises(Refusal, match="classes"):
+        fit("motor", "area ~ 1", "multinomial")
+
+
+def test_a_poisson_for_amounts_gets_a_remark(fit):
+    remarks = all_remarks(fit("y\n1.5\n2\n2.5\n", "y ~ 1", "poisson"))
+    assert [note.code for note in remarks] == ["lab_not_counts"]
 
 
 def test_nested_counts_get_the_chi_square_test(fit):
