@@ -11,7 +11,8 @@ from study.exercises.model import Numbers, Question
 from study.exercises.predicting import THREE_LEVELS, coefficients, probability_slips
 from study.exercises.predictors import COLUMNS, MODELS, columns_added
 from study.exercises.specifying import USUAL_LINKS
-from study.marking.parts import ExplainPart, FormulaPart, ModelPart, NumberPart
+from study.marking import models
+from study.marking.parts import Earlier, ExplainPart, FormulaPart, ModelPart, NumberPart
 
 # For each context: the family, the ranges of the coefficients of A + x, and that of age.
 PORTFOLIOS = {
@@ -57,7 +58,15 @@ def pose_portfolio(numbers: Numbers) -> Question:
     def sd_of_total(mean: float) -> float:
         return sqrt(group * phi * family.V(np.asarray(mean)))
 
+    def own_count(own: Earlier) -> int:
+        columns = COLUMNS | {"B": [f"b{j}" for j in range(numbers["B"])]}
+        typed = models.parse(models.as_on_paper(own["formula"], "y ~", columns), columns)
+        return int(models.specify(typed, columns).basis.shape[1])
+
     sd = sd_of_total(mu)
+    sd_slips = {"not_rooted": sd**2, "spreads_added": sd * sqrt(group)}
+    if name == "Gamma":
+        sd_slips["no_a"] = sd / sqrt(phi)
     parts = [
         ExplainPart("reasons", 2, ["values", "scale"]),
         FormulaPart("V", 1, member.V, {"mu": member.mu_domain}),
@@ -82,7 +91,7 @@ def pose_portfolio(numbers: Numbers) -> Question:
                 lambda own: sd_of_total(own["mean"]),
                 lambda own: sqrt(group * phi * value_of(own["V"], mu=own["mean"])),
             ],
-            slips={"not_rooted": sd**2, "spreads_added": sd * sqrt(group)},
+            slips=sd_slips,
         ),
         NumberPart(
             "ratio",
@@ -92,6 +101,7 @@ def pose_portfolio(numbers: Numbers) -> Question:
                 "link_scale": contrast,
                 "against_the_base": exp(beta[level]),
                 "wrong_base": exp(-contrast),
+                "coefficients_divided": beta[level] / beta[3 - level],
             },
         ),
         ModelPart(
@@ -101,7 +111,9 @@ def pose_portfolio(numbers: Numbers) -> Question:
             COLUMNS,
             slips={slip: f"y ~ {wrong}" for slip, wrong in model.slips.items()},
         ),
-        NumberPart("p", 1, p, slips={"intercept_not_counted": p - 1}, exact=True),
+        NumberPart(
+            "p", 1, p, routes=[own_count], slips={"intercept_not_counted": p - 1}, exact=True
+        ),
         NumberPart(
             "df",
             1,

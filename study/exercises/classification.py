@@ -9,8 +9,8 @@ import glm
 from study.exercises.drawing import Rng, by_hand, drawn, pick, shuffled
 from study.exercises.members import tex, value_of
 from study.exercises.model import Dataset, Numbers, Question
-from study.exercises.predicting import probability_slips, sigmoid
-from study.marking.parts import ChoicePart, ChoicesPart, FormulaPart, NumberPart, TablePart
+from study.exercises.predicting import compounded, probability_slips, sigmoid
+from study.marking.parts import ChoicePart, ChoicesPart, Earlier, FormulaPart, NumberPart, TablePart
 
 # The intercept in tenths, the slope in hundredths, and the variable.
 CURVES = {
@@ -106,10 +106,14 @@ def pose_sigmoid(numbers: Numbers) -> Question:
     def odds(probability: float) -> float:
         return probability / (1 - probability)
 
+    def probability(i: int) -> NumberPart:
+        routes = [lambda own: value_of(own["sigmoid"], eta=eta[i])]
+        return NumberPart(f"mu_{i}", 1, mu[i], routes, probability_slips(eta[i]))
+
     parts = [
         FormulaPart("sigmoid", 1, "1/(1 + e^(-eta))", {"eta": "real"}, slips=ODDS_SLIPS),
-        NumberPart("mu_0", 1, mu[0], slips=probability_slips(eta[0])),
-        NumberPart("mu_1", 1, mu[1], slips=probability_slips(eta[1])),
+        probability(0),
+        probability(1),
         NumberPart(
             "odds_ratio",
             1,
@@ -120,6 +124,7 @@ def pose_sigmoid(numbers: Numbers) -> Question:
                 "units_multiplied": further * exp(slope),
                 "link_scale": further * slope,
             },
+            also_right=compounded(slope, further),
         ),
         NumberPart(
             "steepness",
@@ -194,6 +199,7 @@ def pose_softmax(numbers: Numbers) -> Question:
                     "against_the_rest": log(shares[k] / (1 - shares[k])),
                     "reference_on_top": -logit,
                     "log_forgotten": exp(logit),
+                    "no_reference": log(shares[k]),
                 },
             )
             for name, k, logit in zip(("first", "second"), others, logits, strict=True)
@@ -252,11 +258,15 @@ def pose_rows(numbers: Numbers) -> Question:
     def at(formula: str, eta: float) -> float:
         return value_of(formula.format(n=n), eta=eta)
 
+    def by_own_inverse(own: Earlier) -> float:
+        return value_of(own["inverse"], eta=numbers["etas"][rows.index(solved)], n=n)
+
     cells = [
         NumberPart(
             f"mean_{letter}",
             1,
             at(row.mean, eta),
+            routes=[by_own_inverse] if row is solved else [],
             slips={slip: at(wrong, eta) for slip, wrong in row.slips.items()},
         )
         for letter, row, eta in zip("ABCD", rows, numbers["etas"], strict=True)
@@ -268,7 +278,8 @@ def pose_rows(numbers: Numbers) -> Question:
             "inverse",
             1,
             solved.mean.format(n=n),
-            {"eta": solved.eta_domain},
+            {"eta": solved.eta_domain} | ({"n": "count"} if "{n}" in solved.mean else {}),
+            also_right=[solved.mean.format(n="n")],
             slips={slip: wrong.format(n=n) for slip, wrong in solved.slips.items()},
         ),
         TablePart("means", 4, cells),

@@ -6,7 +6,7 @@ import numpy as np
 
 import glm
 from study.exercises.drawing import Rng, by_hand, drawn, pick, shuffled
-from study.exercises.members import CONTEXTS, after, as_tex, minus, value_of
+from study.exercises.members import CONTEXTS, as_tex, minus, second_derivative, value_of
 from study.exercises.model import Dataset, Numbers, Question
 from study.marking.parts import ChoicePart, Earlier, FormulaPart, NumberPart, TablePart
 
@@ -194,14 +194,17 @@ def pose_loss(numbers: Numbers) -> Question:
         curvature_slips["curvature_in_mu"] = loss.in_mu
     minima = MINIMA[numbers["data"]]
     minima_slips = {"false_minima": "local"} | ({} if minima == "one" else {"convex_is_one": "one"})
+    J_slips = {}
+    if link in ("log", "sqrt"):
+        J_slips["link_for_inverse"] = LOSSES[family].replace("mu", f"({link}(eta))")
     parts = [
-        FormulaPart("J", 1, loss.J, symbols),
+        FormulaPart("J", 1, loss.J, symbols, slips=J_slips),
         FormulaPart(
             "curvature",
             2,
             loss.curvature,
             symbols,
-            routes=[after("J", minus(loss.J), symbols, minus(loss.curvature))],
+            routes=[lambda own: second_derivative(own["J"], "eta")],
             slips=curvature_slips,
         ),
         NumberPart(

@@ -4,7 +4,18 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
-from study.exercises.members import ANY_THETA, CONTEXTS, after, as_tex, member_of, minus, tex
+from study.exercises.members import (
+    ANY_THETA,
+    CONTEXTS,
+    after,
+    as_tex,
+    derivative,
+    member_of,
+    minus,
+    second_derivative,
+    substituted,
+    tex,
+)
 from study.exercises.model import Numbers, Question
 from study.marking.parts import ChoicePart, Earlier, ExplainPart, FormulaPart
 
@@ -139,10 +150,10 @@ def pose_family_form(numbers: Numbers) -> Question:
             1,
             member.mean,
             in_theta,
-            routes=[after("b", minus(member.b), in_theta, minus(member.mean))],
+            routes=[lambda own: derivative(own["b"], "theta")],
             slips=mean_slips,
         ),
-        _variance(density, lambda own: own["a"]),
+        _variance(density, lambda own: (own["theta"], own["b"], own["a"])),
     ]
     return Question(parts, _values(numbers))
 
@@ -159,7 +170,7 @@ def pose_decompositions(numbers: Numbers) -> Question:
     faults = {option: option for option in numbers["options"] if option != "sound"}
     parts = [
         ChoicePart("choice", 2, "sound", numbers["options"], slips=faults),
-        _variance(density, lambda own: offered[own["choice"]][2]),
+        _variance(density, lambda own: offered[own["choice"]]),
         ExplainPart("justify", 1, ["rebuilds"]),
     ]
     sets = {name: [tex(formula) for formula in pieces] for name, pieces in offered.items()}
@@ -184,8 +195,16 @@ def decompositions(numbers: Numbers) -> dict[str, tuple[str, str, str]]:
     return offered | {"a_inverted": (theta, b, density.weight), "weight_twice": (theta, twice, a)}
 
 
-def _variance(density: Density, own_a: Callable[[Earlier], str]) -> FormulaPart:
+def _variance(
+    density: Density, own_parts: Callable[[Earlier], tuple[str, str, str]]
+) -> FormulaPart:
     member = member_of(density.family)
+
+    def from_own_parts(own: Earlier) -> str:
+        theta, b, a = own_parts(own)
+        return f"({a}) * {substituted(second_derivative(b, 'theta'), 'theta', theta)}"
+
+    slips = {"no_a": member.V, "divided_by_a": f"({density.weight}) * ({member.V})"}
     symbols = {"mu": member.mu_domain, **density.constants}
     return FormulaPart(
         "variance",
@@ -193,8 +212,8 @@ def _variance(density: Density, own_a: Callable[[Earlier], str]) -> FormulaPart:
         density.variance,
         symbols | {"lambda": "positive"} if density.rate else symbols,
         also_right=density.variance_by_rate,
-        routes=[lambda own: f"({own_a(own)}) * ({member.V})"],
-        slips={} if density.a == "1" else {"no_a": member.V},
+        routes=[lambda own: f"({own_parts(own)[2]}) * ({member.V})", from_own_parts],
+        slips={} if density.a == "1" else slips,
     )
 
 

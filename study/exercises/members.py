@@ -11,12 +11,16 @@ from study.marking.parts import Earlier
 from study.notation.arithmetic import real
 from study.notation.evaluate import Point
 from study.notation.limits import Work
+from study.notation.names import spellings
 from study.notation.parser import read_formula
 from study.notation.vocabulary import Vocabulary
 
 NAMES = ("y", "mu", "theta", "eta", "alpha", "lambda", "sigma", "n", "w", "p", "s", "m")
 # For b, so that it can be followed through from a theta of the wrong sign.
 ANY_THETA = {"theta": "real"}
+# Formulas are worked out to 120 figures and compared to 25, so a difference quotient with this
+# step cannot be told from the derivative.
+STEP = "10^(-20)"
 
 
 class Member(NamedTuple):
@@ -126,6 +130,29 @@ def member_of(family: str, k: int = 1) -> Member:
 
 def minus(formula: str) -> str:
     return f"-({formula})"
+
+
+def substituted(formula: str, name: str, value: str) -> str:
+    """Raises `LookupError` if the formula lacks the name, so that nothing follows from it."""
+    text, count = spellings(name).subn(lambda _: f"({value})", formula)
+    if not count:
+        raise LookupError(name)
+    return f"({text})"
+
+
+def derivative(formula: str, name: str) -> str:
+    above, below = (substituted(formula, name, f"{name} {sign} {STEP}") for sign in "+-")
+    return f"(({above} - {below})/(2 * {STEP}))"
+
+
+def second_derivative(formula: str, name: str) -> str:
+    return derivative(derivative(formula, name), name)
+
+
+def with_decimals(formula: str, k: int) -> list[str]:
+    """The formula with its division by k written as a rounded decimal, as in 0.111 mu^2."""
+    decimals = {f"{1 / k:.{figures}g}" for figures in (3, 4, 5)} if f"/{k}" in formula else set()
+    return [formula.replace(f"/{k}", f" * {decimal}") for decimal in sorted(decimals)]
 
 
 @cache

@@ -1,7 +1,17 @@
 """What is read off a member of the family: its moments, and its canonical link."""
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
-from study.exercises.members import CONTEXTS, MEMBERS, after, as_tex, member_of, minus
+from study.exercises.members import (
+    CONTEXTS,
+    MEMBERS,
+    after,
+    as_tex,
+    derivative,
+    member_of,
+    minus,
+    substituted,
+    with_decimals,
+)
 from study.exercises.model import Numbers, Question
 from study.marking.parts import ChoicePart, ExplainPart, FormulaPart
 
@@ -38,14 +48,12 @@ def pose_moments(numbers: Numbers) -> Question:
     theta_routes = [
         after("mean", minus(member.mean), in_theta, member.theta.replace("mu", "(-mu)"))
     ]
+    mean_slips = {"lost_sign": minus(member.mean), "differentiated_in_mu": member.slope_in_mu}
+    if family == "binomial":
+        mean_slips["chain_rule"] = "1/(1 + e^theta)"
+        theta_routes.append(after("mean", "1/(1 + e^theta)", in_theta, minus(member.theta)))
     parts = [
-        FormulaPart(
-            "mean",
-            1,
-            member.mean,
-            in_theta,
-            slips={"lost_sign": minus(member.mean), "differentiated_in_mu": member.slope_in_mu},
-        ),
+        FormulaPart("mean", 1, member.mean, in_theta, slips=mean_slips),
         FormulaPart(
             "theta",
             1,
@@ -59,7 +67,11 @@ def pose_moments(numbers: Numbers) -> Question:
             2,
             member.V,
             in_mu,
-            routes=[lambda own: member.curvature.replace("theta", own["theta"])],
+            also_right=with_decimals(member.V, k),
+            routes=[
+                lambda own: member.curvature.replace("theta", own["theta"]),
+                lambda own: substituted(derivative(own["mean"], "theta"), "theta", own["theta"]),
+            ],
             slips=V_slips,
         ),
         FormulaPart(
@@ -67,6 +79,7 @@ def pose_moments(numbers: Numbers) -> Question:
             1,
             variance,
             in_mu,
+            also_right=with_decimals(variance, k),
             routes=[lambda own: f"({member.a}) * {own['V']}"],
             slips={"no_a": member.V, "divided_by_a": f"{k} ({member.V})"} if scaled else {},
         ),
@@ -98,10 +111,10 @@ def pose_link(numbers: Numbers) -> Question:
         link_slips["inverse_for_link"] = member.mean.replace("theta", "mu")
     if family == "binomial":
         inverse_slips = {"odds_for_probability": "e^eta", "other_outcome": "1/(1 + e^eta)"}
-    elif family == "poisson":
-        inverse_slips = {"link_for_inverse": "log(eta)"}
     elif family in ("Gamma", "exponential"):
         inverse_slips = {"lost_sign": "1/eta"}
+    if "inverse_for_link" in link_slips:
+        inverse_slips["link_for_inverse"] = member.theta.replace("mu", "eta")
     routes = [after("link", "log(mu)", {"mu": "unit"}, "e^eta")]
     routes += [after("link", link, in_mu, own) for link, own in rescaled.items()]
     valid = "one_sign" if rescaled else "every_eta"

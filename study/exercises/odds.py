@@ -4,7 +4,7 @@ from math import exp, log
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
 from study.exercises.model import Numbers, Question
-from study.exercises.predicting import coefficients, probability_slips, sigmoid
+from study.exercises.predicting import coefficients, compounded, probability_slips, sigmoid
 from study.marking.parts import ChoicePart, NumberPart
 
 # In hundredths: the intercept, the slope and the dummy; then the range of the variable.
@@ -45,6 +45,7 @@ def pose_odds(numbers: Numbers) -> Question:
                 "link_scale": x * slope,
                 "one_unit": exp(slope),
             },
+            also_right=compounded(slope, x),
         ),
         NumberPart(
             "mu_0",

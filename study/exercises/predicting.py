@@ -6,8 +6,9 @@ from math import exp, log
 import numpy as np
 
 import glm
-from study.exercises.drawing import Rng, drawn, pick, shuffled
+from study.exercises.drawing import Rng, by_hand, drawn, pick, shuffled
 from study.exercises.model import Numbers, Question
+from study.exercises.sifting import sifted
 from study.marking.parts import ChoicePart, NumberPart, TablePart
 
 FAMILIES = {
@@ -53,6 +54,11 @@ def probability_slips(eta: float) -> dict[str, float]:
     }
 
 
+def compounded(slope: float, units: int, times: float = 1) -> list[float]:
+    """What a candidate gets who writes down the ratio for one unit, and raises it to the power."""
+    return by_hand(lambda r: r(times) * r(exp(slope)) ** units)
+
+
 def propose_crossed(rng: Rng) -> Numbers:
     """A risk outside the base level. `size` is its months of cover, or how many like it."""
     context = pick(rng, list(CROSSED))
@@ -89,9 +95,11 @@ def pose_crossed(numbers: Numbers) -> Question:
         "dummy_omitted": eta - beta[2],
     }
     chance_slips = {"complement": 1 - asked(none)}
+    ratio_slips = {"main_effect_alone": exp(beta[2]), "link_scale": gap, "wrong_base": exp(-gap)}
     if counts:
         chance_slips["whole_year"] = asked(exp(-mean))
     else:
+        ratio_slips["odds_ratio_as_probability"] = mean / sigmoid(eta - gap)
         chance_slips["one_trial"] = asked(1 - mean)
     parts = [
         NumberPart("eta", 1, eta, slips=eta_slips),
@@ -110,12 +118,15 @@ def pose_crossed(numbers: Numbers) -> Question:
             slips=chance_slips,
             tolerance=COMPLEMENT_TOLERANCE * (1 if counts else size),
         ),
-        NumberPart(
-            "ratio",
-            2,
-            exp(gap),
-            routes=[lambda own: exp(own["eta"] - beta[0] - beta[1] * age)],
-            slips={"main_effect_alone": exp(beta[2]), "link_scale": gap, "wrong_base": exp(-gap)},
+        sifted(
+            NumberPart(
+                "ratio",
+                2,
+                exp(gap),
+                routes=[lambda own: exp(own["eta"] - beta[0] - beta[1] * age)],
+                slips=ratio_slips,
+                also_right=compounded(beta[3], age, times=exp(beta[2])),
+            )
         ),
     ]
     values = {"eta": eta, "mean": mean, "no_event": none, "gap": gap, "counts": counts}
@@ -234,6 +245,7 @@ def pose_three_levels(numbers: Numbers) -> Question:
                 "link_scale": contrast,
                 "against_the_base": exp(other),
                 "wrong_base": exp(-contrast),
+                "coefficients_divided": other / new,
             },
         ),
         NumberPart(
@@ -245,6 +257,7 @@ def pose_three_levels(numbers: Numbers) -> Question:
                 "link_scale": years * slope,
                 "one_unit": exp(slope),
             },
+            also_right=compounded(slope, years),
         ),
         TablePart("rebased", 3, rebased),
         ChoicePart(

@@ -19,9 +19,9 @@ from study.marking.parts import (
 # For each context: its variables, its factors recorded in words, and those recorded as codes.
 COVARIATES = {
     "motor": (("age", "mileage", "years"), ("fuel", "payment", "channel"), ("region", "job")),
-    "home": (("age", "value", "years"), ("building", "alarm", "channel"), ("region", "job")),
+    "home": (("age", "cover", "years"), ("building", "alarm", "channel"), ("region", "job")),
     "lapse": (("age", "rise", "years"), ("payment", "channel"), ("region", "branch")),
-    "mortality": (("age", "bmi", "value"), ("smoker", "channel"), ("region", "job")),
+    "mortality": (("age", "bmi", "cover"), ("smoker", "channel"), ("region", "job")),
     "health": (("age", "bmi", "years"), ("smoker", "payment"), ("job", "branch")),
 }
 LEVELS = {"fuel": 3, "payment": 2, "channel": 3, "building": 3, "alarm": 2, "smoker": 2}
@@ -140,7 +140,8 @@ def propose_models(rng: Rng) -> Numbers | None:
     if given in (MODELS[described].formula, MODELS[subscripted].formula):
         return None
     crossed = WRITTEN_OUT[given][1]
-    constraints = ["none", "gamma", "too_many", "gamma_and_delta" if crossed else "all_gammas"]
+    constraints = ["none", "gamma", "too_many"]
+    constraints += ["gamma_and_delta", "one_delta"] if crossed else ["all_gammas"]
     return {
         "context": pick(rng, list(COVARIATES)),
         "described": described,
@@ -246,6 +247,7 @@ def _miscounts(text: str, formula: glm.Formula, levels: Numbers) -> dict[str, in
     if text.count("*") == 2 and "+" in text:
         pieces = [glm.parse_formula(f"y ~ {piece}") for piece in text.split("+")]
         counts["term_counted_twice"] = 1 + sum(sum(columns_added(each, levels)) for each in pieces)
+        counts["models_added"] = counts["term_counted_twice"] + 1
     if len(main) < len(added):
         counts["interaction_alone"] = sum(added) - sum(main)
     counts |= {"intercept_not_counted": sum(added), "no_base_level": every_level}

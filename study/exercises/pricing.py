@@ -91,7 +91,11 @@ def pose_offset_or_weights(numbers: Numbers) -> Question:
             1,
             beta[0],
             routes=[lambda own: log(own["rate_0"])],
-            slips={"no_offset": log(totals[0] / 2), "base_ten": beta[0] / log(10)},
+            slips={
+                "no_offset": log(totals[0] / 2),
+                "total_for_rate": log(totals[0]),
+                "base_ten": beta[0] / log(10),
+            },
         ),
         NumberPart(
             "beta_1",

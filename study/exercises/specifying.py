@@ -2,10 +2,18 @@
 
 from typing import NamedTuple
 
+import glm
 from study.exercises.drawing import Rng, drawn, pick, shuffled
 from study.exercises.members import MEMBERS, tex
 from study.exercises.model import Numbers, Question
-from study.marking.parts import ChoicePart, ChoicesPart, ExplainPart, FormulaPart, NumberPart
+from study.marking.parts import (
+    ChoicePart,
+    ChoicesPart,
+    Earlier,
+    ExplainPart,
+    FormulaPart,
+    NumberPart,
+)
 
 
 class Response(NamedTuple):
@@ -123,6 +131,10 @@ def propose_choice(rng: Rng) -> Numbers:
     }
 
 
+def _canonical_link_of_own(own: Earlier) -> str:
+    return glm.family(own["distribution"]).link().name
+
+
 def pose_choice(numbers: Numbers) -> Question:
     family, link = numbers["family"], numbers["link"]
     member = MEMBERS[family]
@@ -133,6 +145,8 @@ def pose_choice(numbers: Numbers) -> Question:
         link_slips["log_not_canonical"] = "log"
     elif family == "Gamma":
         link_slips["canonical_by_habit"] = "inverse"
+    # The inverse is asked for as the canonical link of whichever distribution is chosen.
+    link_routes = [_canonical_link_of_own] if link == "inverse" else []
     meanings = {"mean_of_transformed": "mean_of_link", "data_transformed": "link_of_data"}
     parts = [
         ChoicePart("distribution", 1, family, numbers["families"], slips=TEMPTING[family]),
@@ -143,7 +157,7 @@ def pose_choice(numbers: Numbers) -> Question:
             {"mu": member.mu_domain},
             routes=[lambda own: MEMBERS[own["distribution"]].V],
         ),
-        ChoicePart("link", 1, link, numbers["links"], slips=link_slips),
+        ChoicePart("link", 1, link, numbers["links"], routes=link_routes, slips=link_slips),
         ChoicePart("meaning", 1, "link_of_mean", numbers["meanings"], slips=meanings),
         ExplainPart("reasons", 2, ["values", "spread", "scale"]),
     ]

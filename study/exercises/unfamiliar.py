@@ -4,7 +4,16 @@ from math import factorial
 from typing import NamedTuple
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
-from study.exercises.members import ANY_THETA, after, as_tex, minus
+from study.exercises.members import (
+    ANY_THETA,
+    after,
+    as_tex,
+    derivative,
+    minus,
+    second_derivative,
+    substituted,
+    with_decimals,
+)
 from study.exercises.model import Numbers, Question
 from study.marking.parts import ChoicePart, FormulaPart
 
@@ -218,10 +227,11 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
     density = Unfamiliar(*with_constant(UNFAMILIAR[numbers["density"]], numbers["k"]))
     name = density.parameter
     named = {name: "unit" if name == "p" else "positive"}
-    in_theta = {"theta": density.theta_domain}
-    theta_slips = {"named_parameter": name}
+    theta_slips, mean_slips = {"named_parameter": name}, {"lost_sign": minus(density.mean)}
     if density.theta != f"-{name}":
         theta_slips["lost_sign"] = minus(density.theta)
+        b_in_parameter = substituted(density.b, "theta", density.theta)
+        mean_slips["differentiated_in_parameter"] = derivative(b_in_parameter, name)
     parts = [
         FormulaPart("theta", 1, density.theta, named, slips=theta_slips),
         FormulaPart(
@@ -241,16 +251,21 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
             named,
             routes=[
                 lambda own: density.slope.replace("theta", own["theta"]),
-                after("b", minus(density.b), in_theta, minus(density.mean)),
+                lambda own: substituted(derivative(own["b"], "theta"), "theta", own["theta"]),
             ],
-            slips={"lost_sign": minus(density.mean)},
+            slips=mean_slips,
         ),
         FormulaPart(
             "variance",
             2,
             density.variance,
             named,
-            routes=[lambda own: density.curvature.replace("theta", own["theta"])],
+            routes=[
+                lambda own: density.curvature.replace("theta", own["theta"]),
+                lambda own: substituted(
+                    second_derivative(own["b"], "theta"), "theta", own["theta"]
+                ),
+            ],
             slips={"lost_sign": minus(density.variance), "poisson_variance": density.mean},
         ),
         FormulaPart(
@@ -258,6 +273,8 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
             1,
             density.V,
             {"mu": "positive"},
+            also_right=with_decimals(density.V, numbers["k"]),
+            routes=[lambda own: substituted(own["variance"], name, density.from_mean)],
             slips={"poisson_variance": "mu", "V_in_theta": density.curvature},
         ),
     ]
@@ -291,7 +308,7 @@ def pose_wider(numbers: Numbers) -> Question:
             1,
             density.mean_of_T,
             {"alpha": "positive"},
-            routes=[after("b", minus(density.b), in_theta, minus(density.mean_of_T))],
+            routes=[lambda own: substituted(derivative(own["b"], "theta"), "theta", density.theta)],
             slips={"lost_sign": minus(density.mean_of_T)},
         ),
         ChoicePart(
