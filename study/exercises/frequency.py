@@ -37,7 +37,7 @@ def draw_two_areas(seed: int) -> Numbers:
         counts = np.array(numbers["N"])
         drop = POISSON.unit_deviance(counts, exposure * counts.sum() / exposure.sum()).sum()
         clear_cut = 5.5 < drop < 30 if significant else 0.5 < drop < 2.5
-        if clear_cut and is_clear(pose_two_areas(numbers)):
+        if clear_cut and _survives_rounding(numbers, drop) and is_clear(pose_two_areas(numbers)):
             return {"context": pick(rng, CONTEXTS), "family": "poisson"} | numbers
 
 
@@ -137,6 +137,10 @@ def null_deviance_part(numbers: Numbers, null: glm.Fit) -> NumberPart:
         },
         tolerance=DEVIANCE_TOLERANCE,
     )
+
+
+def _survives_rounding(numbers: Numbers, deviance: float) -> bool:
+    return all(abs(by_hand - deviance) < 0.25 for by_hand in _deviances_by_hand(numbers, 4))
 
 
 def _deviances_by_hand(numbers: Numbers, figures: int) -> Iterator[float]:
