@@ -152,8 +152,7 @@ class Result:
         return [
             (script, slip)
             for script in self.exercises
-            for slip in dict.fromkeys(mark.slip for mark in script.marked.values())
-            if slip
+            for slip in dict.fromkeys(s for mark in script.marked.values() for s in mark.slips)
         ]
 
     @property

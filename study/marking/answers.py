@@ -1,6 +1,5 @@
 """Marks a set of answers to an exercise's parts, carrying the learner's own values forward."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -19,6 +18,7 @@ from study.marking import (
     read_number,
 )
 from study.marking.answer_box import split_working
+from study.marking.habits import undecorated, with_fractions
 from study.marking.number_parts import followed, judge
 from study.marking.parts import (
     CallPart,
@@ -48,7 +48,6 @@ Verdict = Literal[
     "to_self_mark",
 ]
 NO_POINT = "none"  # ticked when an explanation made none of the marking points
-DECORATIONS = {"_": r"_(?:i\b|\{i\})|ᵢ", "hat": r"\\hat|[_-]?hat(?![a-z])|\u0302"}
 # None if the typed text means the same as the given one, and else how it differs.
 Comparer = Callable[[str], "Reason | Literal['differs'] | None"]
 
@@ -60,6 +59,12 @@ class MarkedPart:
     slip: str | None = None
     reason: Reason | None = None
     cells: Mapping[str, "MarkedPart"] = field(default_factory=dict)
+
+    @property
+    def slips(self) -> list[str]:
+        """A table can hold several."""
+        found = (marked.slip for marked in (self, *self.cells.values()))
+        return [slip for slip in dict.fromkeys(found) if slip]
 
     @property
     def is_a_try(self) -> bool:
@@ -97,18 +102,10 @@ def read_as(part: Part, text: str) -> Tex | None:
     """How a box's text is understood, to show back while it is typed."""
     try:
         if isinstance(part, FormulaPart):
-            return formula_tex(_undecorated(text, part.symbols), part.symbols)
+            return formula_tex(undecorated(text, part.symbols), part.symbols)
         return read_number(text).tex if isinstance(part, NumberPart) else None
     except Unreadable:
         return None
-
-
-def _undecorated(text: str, symbols: Mapping[str, str]) -> str:
-    """y_i and mu-hat are y and mu, unless the question has such symbols of its own."""
-    for mark, written in DECORATIONS.items():
-        if not any(mark in name for name in symbols):
-            text = re.sub(written, " ", text)
-    return text
 
 
 def _domains(parts: Sequence[Part]) -> dict[str, str]:
@@ -147,7 +144,7 @@ class _Script:
             case ChoicePart() if text in part.options:
                 return self._typed(part, text, lambda option: None if option == text else "differs")
             case FormulaPart():
-                text = _undecorated(text, self.symbols)
+                text = undecorated(text, self.symbols)
                 comparer = self._formula(part, text)
                 return self._typed(part, split_working(text)[-1].text, comparer)
             case ModelPart():
@@ -237,6 +234,9 @@ def _formulas(text: str, symbols: Mapping[str, str]) -> Comparer:
     def differs_from(formula: str) -> Reason | Literal["differs"] | None:
         try:
             found = _compared(formula, text, tuple(symbols.items()))
+            if found.verdict == "different" and (exact := with_fractions(text)) != text:
+                as_fractions = _compared(formula, exact, tuple(symbols.items()))
+                found = as_fractions if as_fractions.verdict == "equal" else found
         except ValueError:  # the formula is in other symbols
             return "differs"
         return None if found.verdict == "equal" else found.reason or "differs"
@@ -249,7 +249,7 @@ def _model(part: ModelPart, text: str) -> Comparer:
         in_r = models.as_on_paper(formula, part.answer, part.columns)
         return models.specify(models.parse(in_r, part.columns), part.columns)
 
-    typed = specified(text)
+    typed = specified(r_calls.formula_in(text))
     return lambda formula: specified(formula).difference(typed)
 
 

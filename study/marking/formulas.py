@@ -55,7 +55,10 @@ def compare_formulas(expected: str, answer: str, symbols: Mapping[str, str]) -> 
         stretches = split_working(answer)
         if len(stretches) > 1 and is_label(stretches[0]):
             del stretches[0]
-        *working, final = (comparer.read(source, target) for source in stretches)
+        final, working = comparer.read(stretches[-1], target), []
+        for source in stretches[:-1]:
+            with suppress(Unreadable):  # as in a(phi) = phi = 1, where phi is no symbol of ours
+                working.append(comparer.read(source, target))
         if difference := comparer.difference(target, final):
             return Comparison("different", difference)
         if any(comparer.difference(target, step) for step in working):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -22,6 +23,14 @@ NumberVerdict = Literal["right", "more_figures", "wrong"]
 ENOUGH_FIGURES = 3
 # What float arithmetic may leave in an expected value.
 RELATIVE_NOISE, ABSOLUTE_NOISE = 1e-9, 1e-12
+# Words that say what a number counts. "Thousand" would change it, and so is not among them.
+NOUNS = "day|month|year|pound|claim|death|lapse|parameter"
+RATE = "per (?:policy|year)[-a-z ]{0,20}"
+UNIT = re.compile(
+    rf"(?<=[\d)%])\s?(?:(?:{NOUNS})s?(?: {RATE})?|{RATE}|GBP|d\.?f\.?|degrees? of freedom"
+    r"|ימים|חודשים|שנים|תביעות|פרמטרים|דרגות חופש|ליש[״\"]ט)\.?\s?$"
+)
+BOUND = re.compile(r"^\s?(?:x|age)\s?(?:[<>]=?|[≤≥])")  # answers "above what value of x?"
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,9 @@ class TypedNumber:
 @lru_cache(maxsize=4096)  # every box is read again whenever one of them is saved
 def read_number(text: str) -> TypedNumber:
     """The last value of `label = working = value`. Raises `Unreadable`."""
-    first, *others = formula_readings(split_working(text)[-1], Vocabulary())
+    first, *others = formula_readings(
+        split_working(BOUND.sub("=", UNIT.sub("", text)))[-1], Vocabulary()
+    )
     work = Work()
     try:
         value = _value(first, work)

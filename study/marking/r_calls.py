@@ -53,6 +53,12 @@ def difference(expected: object, typed: object, name: str = "") -> Reason | None
     return None if expected == typed else Reason("call_argument", {"name": name})
 
 
+def formula_in(text: str) -> str:
+    """The formula of a call of glm, if more than the formula was written."""
+    call = read_call(statements(text)[-1][1]) if "glm(" in text.partition("#")[0] else None
+    return _with_offset(call.matched(GLM)) if call and call.function == "glm" else text
+
+
 @dataclass(frozen=True)
 class Workspace:
     """What R is taken to hold: one data frame's columns, and the fits made from it."""

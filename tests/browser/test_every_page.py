@@ -21,6 +21,16 @@ KINDS = [
     [f"exercises/{name}/1" for name in COURSE.exercises],
 ]
 PAGES = ["", "contents", "cards", "glossary", "formulas", "search", "search?q=deviance"]
+PAGES += [
+    "cards/browse",
+    "cards/own/new",
+    "plan",
+    "progress",
+    "data",
+    "exercises",
+    "exam",
+    "tables",
+]
 PAGES += [kind[0] for kind in KINDS]
 PAGES += [pytest.param(path, marks=pytest.mark.sweep) for kind in KINDS for path in kind[1:]]
 

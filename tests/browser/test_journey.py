@@ -88,7 +88,7 @@ def test_read_drill_derive_answer_and_find_it_all_after_a_kill(server, new_page,
     page.locator(".parts input").first.click()
     type_lines(page, answers)
     page.locator(f"[value={decision}]").check()
-    page.locator("[value=check]").click()
+    page.locator(".actions [value=check]").click()
     expect(page.locator(".verdict.right")).to_have_count(9)  # eight parts, and the total
     exercise = page.url
 

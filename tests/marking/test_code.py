@@ -53,6 +53,7 @@ def outcome(part, typed):
         ("N ~ x + I(x^2) + I(x^3)", "N ~ x + I(x^2) + I(x^4)", "model_other_terms"),
         ("N ~ A + offset(log(E))", "N ~ A + offset(E)", "model_offset"),
         ("N ~ A + offset(log(E))", "N ~ A + log(E)", "model_offset"),
+        ("N ~ A + offset(log(E))", "m <- glm(N ~ A, poisson, offset = log(E))", "right"),
         ("N ~ A", "N ~ a", "?no_column"),
         ("N ~ A", "N ~ A +", "?model_incomplete"),
         ("N ~ A", "N ~ A B", "?code_syntax"),

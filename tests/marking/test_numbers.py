@@ -38,7 +38,7 @@ def test_reading(text, value):
     [
         ("\u200f ", "empty"),
         ("D =", "empty"),
-        ("0.09 claims", "not_a_number"),
+        ("0.09 thousand", "not_a_number"),
         ("p <= 0.05", "not_a_number"),
         ("a = 1, b = 2", "one_answer"),
         ("x = 1.8 or x = 1.9", "one_answer"),

@@ -95,3 +95,32 @@ def test_a_slip_may_be_to_answer_in_another_parts_symbols():
 def test_a_plain_symbol_may_be_written_with_its_index_and_its_hat(typed):
     part = FormulaPart("d", 1, "y log(y/mu)", {"y": "positive", "mu": "positive"})
     assert last([part], d=typed)[0] == "right"
+
+
+@pytest.mark.parametrize("typed", ["40 days", "40 ימים", "x > 40", "40 claims per year", "40df"])
+def test_a_number_may_come_with_its_unit(typed):
+    assert last([NumberPart("x", 1, 40)], x=typed)[0] == "right"
+
+
+@pytest.mark.parametrize("typed", ["40 thousand", "40 per thousand", "p < 40"])
+def test_words_that_change_a_number_are_not_dropped(typed):
+    assert last([NumberPart("x", 1, 40)], x=typed)[0] == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("0.1111 mu^2", "right"),
+        ("Var = phi mu^2 = mu^2/9", "right"),
+        ("0.11 mu^2", "wrong"),
+        ("0.1112 mu^2", "wrong"),
+    ],
+)
+def test_a_fraction_may_be_rounded_and_working_may_use_other_names(typed, verdict):
+    assert last([FormulaPart("V", 1, "mu^2/9", {"mu": "positive"})], V=typed)[0] == verdict
+
+
+def test_a_table_names_every_slip_in_it():
+    cells = [NumberPart(name, 1, 1, slips={f"{name}_slip": 2}) for name in "ab"]
+    marked = mark_parts([TablePart("t", 2, cells)], {"a": "2", "b": "2"})["t"]
+    assert marked.slips == ["a_slip", "b_slip"]

@@ -1,0 +1,28 @@
+"""What candidates write in an exercise's boxes that changes nothing: indices, hats, decimals."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+DECORATIONS = {"_": r"_(?:i\b|\{i\})|ᵢ", "hat": r"\\hat|[_-]?hat(?![a-z])|\u0302"}
+LARGEST_DENOMINATOR = 60
+
+
+def undecorated(text: str, symbols: Iterable[str]) -> str:
+    """y_i and mu-hat are y and mu, unless the question has such symbols of its own."""
+    for mark, written in DECORATIONS.items():
+        if not any(mark in name for name in symbols):
+            text = re.sub(written, " ", text)
+    return text
+
+
+def with_fractions(text: str) -> str:
+    """0.1111 becomes (1/9): a decimal of three or more figures may be a simple fraction rounded."""
+
+    def fraction(decimal: re.Match[str]) -> str:
+        typed = Fraction(decimal[0])
+        simple = typed.limit_denominator(LARGEST_DENOMINATOR)
+        enough = len(decimal[0].replace(".", "").lstrip("0")) >= 3
+        return f"({simple})" if enough and round(simple, len(decimal[1])) == typed else decimal[0]
+
+    return re.sub(r"(?<![\w.,])\d*\.(\d+)(?![\d.]|[eE][-+]?\d)", fraction, text)
