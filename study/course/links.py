@@ -26,7 +26,8 @@ def path_of(reference: re.Match[str], course: Course) -> str | None:
     }
     if kind == "passage":
         return course.passages.get(target)
-    return f"{kind}s/{target}" if target in pages.get(kind, ()) else None
+    name = re.sub(r"/\d+$", "", target) if kind != "derivation" else target  # a seed may follow
+    return f"{kind}s/{target}" if name in pages.get(kind, ()) else None
 
 
 @lru_cache(maxsize=4096)

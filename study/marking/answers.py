@@ -18,7 +18,7 @@ from study.marking import (
     read_number,
 )
 from study.marking.answer_box import split_working
-from study.marking.habits import undecorated, with_fractions
+from study.marking.habits import undecorated, with_fractions, without_zero
 from study.marking.number_parts import followed, judge
 from study.marking.parts import (
     CallPart,
@@ -102,10 +102,14 @@ def read_as(part: Part, text: str) -> Tex | None:
     """How a box's text is understood, to show back while it is typed."""
     try:
         if isinstance(part, FormulaPart):
-            return formula_tex(undecorated(text, part.symbols), part.symbols)
+            return formula_tex(_as_meant(part, text, part.symbols), part.symbols)
         return read_number(text).tex if isinstance(part, NumberPart) else None
     except Unreadable:
         return None
+
+
+def _as_meant(part: FormulaPart, text: str, symbols: Mapping[str, str]) -> str:
+    return undecorated(text if part.answer == "0" else without_zero(text), symbols)
 
 
 def _domains(parts: Sequence[Part]) -> dict[str, str]:
@@ -144,7 +148,7 @@ class _Script:
             case ChoicePart() if text in part.options:
                 return self._typed(part, text, lambda option: None if option == text else "differs")
             case FormulaPart():
-                text = undecorated(text, self.symbols)
+                text = _as_meant(part, text, self.symbols)
                 comparer = self._formula(part, text)
                 return self._typed(part, split_working(text)[-1].text, comparer)
             case ModelPart():

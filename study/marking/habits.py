@@ -1,19 +1,28 @@
-"""What candidates write in an exercise's boxes that changes nothing: indices, hats, decimals."""
+"""What candidates write in a formula's box that changes nothing: indices, hats, "= 0"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from fractions import Fraction
 
+from study.marking.answer_box import is_label, split_working
+
 DECORATIONS = {"_": r"_(?:i\b|\{i\})|ᵢ", "hat": r"\\hat|[_-]?hat(?![a-z])|\u0302"}
+CONSTANT = r"\+ ?const(?:ant)?\.? ?$"
 LARGEST_DENOMINATOR = 60
 
 
-def undecorated(text: str, symbols: Iterable[str]) -> str:
+def undecorated(text: str, symbols: Collection[str]) -> str:
     """y_i and mu-hat are y and mu, unless the question has such symbols of its own."""
     for mark, written in DECORATIONS.items():
         if not any(mark in name for name in symbols):
             text = re.sub(written, " ", text)
-    return text
+    return re.sub(CONSTANT, "", text)
+
+
+def without_zero(text: str) -> str:
+    """A score is often written as the equation that sets it to zero."""
+    rest = re.sub(r"^ ?0 ?=|= ?0 ?$", "", text)
+    return text if rest == text or is_label(split_working(rest)[-1]) else rest
 
 
 def with_fractions(text: str) -> str:

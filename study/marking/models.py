@@ -70,8 +70,10 @@ def as_on_paper(text: str, expected: str, columns: Columns) -> str:
         factors = name[0].split(".")
         return ":".join(factors) if set(factors) <= set(columns) else name[0]
 
-    left, _, right = tidy(text).rpartition("~")
-    return f"{left.strip() or expected.partition('~')[0]} ~ {re.sub(NAME, crossed, right)}"
+    left, _, right = (side.strip() for side in tidy(text).rpartition("~"))
+    if not left or (re.fullmatch(NAME, left) and left not in columns):
+        left = expected.partition("~")[0]
+    return f"{left} ~ {re.sub(NAME, crossed, right)}"
 
 
 def plain_factors(text: str) -> str:

@@ -54,6 +54,7 @@ def outcome(part, typed):
         ("N ~ A + offset(log(E))", "N ~ A + offset(E)", "model_offset"),
         ("N ~ A + offset(log(E))", "N ~ A + log(E)", "model_offset"),
         ("N ~ A + offset(log(E))", "m <- glm(N ~ A, poisson, offset = log(E))", "right"),
+        ("N ~ A", "claims ~ A", "right"),
         ("N ~ A", "N ~ a", "?no_column"),
         ("N ~ A", "N ~ A +", "?model_incomplete"),
         ("N ~ A", "N ~ A B", "?code_syntax"),

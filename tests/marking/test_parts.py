@@ -124,3 +124,19 @@ def test_a_table_names_every_slip_in_it():
     cells = [NumberPart(name, 1, 1, slips={f"{name}_slip": 2}) for name in "ab"]
     marked = mark_parts([TablePart("t", 2, cells)], {"a": "2", "b": "2"})["t"]
     assert marked.slips == ["a_slip", "b_slip"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("y/mu - 1 = 0", "right"),
+        ("dl/dmu = y/mu - 1 = 0", "right"),
+        ("0 = y/mu - 1", "right"),
+        ("y/mu - 1 + const", "right"),
+        ("y/mu + 1 = 0", "wrong"),
+        ("U = 0", "wrong"),
+    ],
+)
+def test_a_score_may_be_set_to_zero(typed, verdict):
+    part = FormulaPart("U", 1, "y/mu - 1", {"y": "count", "mu": "positive"})
+    assert last([part], U=typed)[0] == verdict
