@@ -19,6 +19,7 @@ on("submit", ".lab-upload", (event, form) => {
     answer.replaceChildren(box);
     label.textContent = sending;
     delete form.dataset.busy;
+    form.scrollIntoView({ block: "nearest" });
   };
   const table = form.elements.file?.files[0] ?? new Blob([form.elements.cells.value]);
   if (table.size > Number(form.dataset.limit)) return refuse(form.dataset.tooLarge);
@@ -44,6 +45,7 @@ on("submit", ".lab-upload", (event, form) => {
   request.send(new FormData(form));
   answer.replaceChildren();
   form.dataset.busy = "";
+  form.scrollIntoView({ block: "nearest" });
 });
 
 on("change", ".lab-upload [type=file]", (_, box) => box.files.length && box.form.requestSubmit());

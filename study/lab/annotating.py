@@ -15,6 +15,7 @@ NUMBER = r"(-?\d[\d.e+-]*|-?Inf|NaN|NA)"
 QUANTILES = ("min", "lower-quartile", "median", "upper-quartile", "max")
 # The lines that stand alone, and the topic of each number in them.
 LINES = {
+    r"(Coefficients: \()(\d+)( not defined.*)": ["aliased-count"],
     rf"(\(Dispersion .* taken to be ){NUMBER}(\))": ["dispersion"],
     rf"( *Null deviance: +){NUMBER}( +on +)(\d+)(.*)": ["null-deviance", "null-df"],
     rf"(Residual deviance: +){NUMBER}( +on +)(\d+)(.*)": ["deviance", "residual-df"],
@@ -44,7 +45,7 @@ def annotated_summary(fit: glm.Fit) -> list[Piece]:
         if title.startswith("Deviance Residuals"):
             body = [[Piece(title)], *_residuals(lines, describe)]
         elif title.startswith(("Coefficients:", "Std. Errors:")):
-            body = [[Piece(title)], *describe.table(title, lines)]
+            body = [describe.line(title), *describe.table(title, lines)]
         else:
             body = [describe.line(line) for line in (title, *lines)]
         for line in body:

@@ -12,7 +12,7 @@ from study.lab.effects import Effect
 from study.lab.fitting import Fitted
 from study.typeset.charts import Axis, Dots, Line, Mark, Panel, Tag, level
 
-MOST_POINTS = 2000
+FEW_POINTS, MOST_POINTS = 50, 2000
 EXTREMES = 50  # which a sample always includes, as they are what the plots are for
 TAGGED = 3
 COOK_CONTOURS = (0.5, 1)
@@ -63,8 +63,12 @@ def _scatter(x: Floats, y: Floats, sizes: Floats, rows: Ints, *x_also: float) ->
     shown = _sample(sizes)
     shown = shown[np.isfinite(x[shown] * y[shown])]
     across, up = _axis(np.append(x[shown], x_also)), _axis(np.append(y[shown], 0))
-    marks = [level(across, 0, "second thin"), Dots(x[shown], y[shown], "first small")]
+    marks = [level(across, 0, "second thin"), _dots(x[shown], y[shown])]
     return Panel(across, up, marks, _tags(x, y, _largest(sizes, TAGGED), rows, across, up))
+
+
+def _dots(x: Floats, y: Floats) -> Dots:
+    return Dots(x, y, "first small" if len(x) > FEW_POINTS else "first large")
 
 
 def _against_normal(residuals: Floats, rows: Ints) -> Panel:
@@ -75,7 +79,7 @@ def _against_normal(residuals: Floats, rows: Ints) -> Panel:
     shown = _sample(abs(x))
     across, up = _axis(x), _axis(np.append(y, [x.min(initial=0), x.max(initial=0)]))
     ends = [across.low, across.high]
-    marks = [Line(ends, ends, "second thin"), Dots(x[shown], y[shown], "first small")]
+    marks = [Line(ends, ends, "second thin"), _dots(x[shown], y[shown])]
     return Panel(across, up, marks, _tags(x, y, _largest(abs(y), TAGGED), rows[order], across, up))
 
 

@@ -18,17 +18,19 @@ class Shelf:
         self,
         key: tuple[Hashable, ...],
         make: Callable[[], Kept],
-        weigh: Callable[[Kept], int] = lambda _: 0,
+        weigh: Callable[[Kept], int] | None = None,
     ) -> Kept:
+        """What has no `weigh` is small, and no room is made for it."""
         with self._lock:
             if found := self._kept.pop(key, None):
                 self._kept[key] = found
                 kept: Kept = found[0]
                 return kept
-            self._shrink()  # first, so that a large fit goes before the next is made
+            if weigh:  # first, so that a large fit goes before the next is made
+                self._shrink()
         made = make()
         with self._lock:
-            self._kept[key] = made, max(weigh(made), LEAST_WEIGHT)
+            self._kept[key] = made, max(weigh(made) if weigh else 0, LEAST_WEIGHT)
         return made
 
     def forget(self, *start: Hashable) -> None:

@@ -49,7 +49,7 @@ def test_a_sample_is_refitted_explained_and_compared(server, new_page):
     expect(page.get_by_role("tooltip")).to_have_count(0)
 
     page.get_by_role("textbox", name="exposure").fill("0")
-    expect(page.locator(".verdict")).to_contain_text("log(exposure) has no finite value")
+    expect(page.locator(".verdict")).to_contain_text("has no finite value for this risk")
     formula.fill("claims ~ aera")
     formula.press("Enter")
     expect(page.locator(".lab-answer")).to_contain_text("Did you mean area?")

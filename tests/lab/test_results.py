@@ -103,7 +103,7 @@ def test_every_number_of_a_summary_explains_itself_in_both_languages(fit):
         for name in ("1Q", "3Q", "[1]", *sorted(model.names, key=len, reverse=True)):
             bare = bare.replace(name, "")
         # What remains are the legend of stars, and the numbers of rows above their residuals.
-        lines = (line for line in bare.split("\n") if "‘" not in line and "singular" not in line)
+        lines = (line for line in bare.split("\n") if "‘" not in line)
         assert all(re.fullmatch(r"\D*|[\d ]+", line) for line in lines), case
         for piece in (piece for piece in pieces if piece.topic):
             topics.add(piece.topic)
