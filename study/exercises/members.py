@@ -20,7 +20,7 @@ NAMES = ("y", "mu", "theta", "eta", "alpha", "lambda", "sigma", "n", "w", "p", "
 ANY_THETA = {"theta": "real"}
 # Formulas are worked out to 120 figures and compared to 25, so a difference quotient with this
 # step cannot be told from the derivative.
-STEP = "10^(-20)"
+STEP = f"{1e-20:.20f}"
 
 
 class Member(NamedTuple):
@@ -146,7 +146,10 @@ def derivative(formula: str, name: str) -> str:
 
 
 def second_derivative(formula: str, name: str) -> str:
-    return derivative(derivative(formula, name), name)
+    above, at, below = (
+        substituted(formula, name, name + move) for move in (f" + {STEP}", "", f" - {STEP}")
+    )
+    return f"(({above} - 2 * {at} + {below})/({STEP} * {STEP}))"
 
 
 def with_decimals(formula: str, k: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Densities that are in no table: within the standard family, and within the wider one."""
 
+from collections.abc import Callable
 from math import factorial
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from study.exercises.members import (
     with_decimals,
 )
 from study.exercises.model import Numbers, Question
-from study.marking.parts import ChoicePart, FormulaPart
+from study.marking.parts import ChoicePart, Earlier, FormulaPart
 
 
 class Unfamiliar(NamedTuple):
@@ -137,6 +138,8 @@ UNFAMILIAR = {
         V="mu^3",
     ),
 }
+# What a count of trials is taken for, if its power of 1 - p is read as y alone.
+COUNTING_FAILURES = {"from_k": FAILURES, "from_one": GEOMETRIC}
 FAMILIES = {"p": "negative.binomial", "lambda": "Gamma", "s": "Gamma", "m": "inverse.gaussian"}
 
 
@@ -232,6 +235,14 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
         theta_slips["lost_sign"] = minus(density.theta)
         b_in_parameter = substituted(density.b, "theta", density.theta)
         mean_slips["differentiated_in_parameter"] = derivative(b_in_parameter, name)
+    b_slips = {"sign_of_b": minus(density.b)}
+    V_routes: list[Callable[[Earlier], str]] = [
+        lambda own: substituted(own["variance"], name, density.from_mean)
+    ]
+    if counted := COUNTING_FAILURES.get(density.support):
+        failures = Unfamiliar(*with_constant(counted, numbers["k"]))
+        b_slips["power_not_expanded"] = failures.b
+        V_routes.append(after("mean", failures.mean, named, failures.V))
     parts = [
         FormulaPart("theta", 1, density.theta, named, slips=theta_slips),
         FormulaPart(
@@ -242,7 +253,7 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
             routes=[
                 after("theta", minus(density.theta), named, density.b.replace("theta", "(-theta)"))
             ],
-            slips={"sign_of_b": minus(density.b)},
+            slips=b_slips,
         ),
         FormulaPart(
             "mean",
@@ -274,7 +285,7 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
             density.V,
             {"mu": "positive"},
             also_right=with_decimals(density.V, numbers["k"]),
-            routes=[lambda own: substituted(own["variance"], name, density.from_mean)],
+            routes=V_routes,
             slips={"poisson_variance": "mu", "V_in_theta": density.curvature},
         ),
     ]

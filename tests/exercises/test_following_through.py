@@ -37,9 +37,13 @@ def test_nothing_follows_from_a_formula_in_another_symbol():
 
 
 def test_moments_follow_from_any_wrong_cumulant_function():
-    typed = {"b": "-ln(1-e^theta)", "mean": "(1-p)/p", "variance": "(1-p)^2/p^2"}
+    typed = {"b": "-ln(1-e^theta)", "mean": "(1-p)/p", "V": "mu(1+mu)"}
     numbers = {"density": "geometric_trials"}
-    assert verdicts("unfamiliar-density", numbers, **typed) == ["wrong", "follows", "wrong"]
+    assert verdicts("unfamiliar-density", numbers, **typed) == [
+        "power_not_expanded",
+        "follows",
+        "follows",
+    ]
     typed = {"b": "-2ln(-theta)", "mean": "-2/theta", "variance": "2mu^2"}
     numbers = {"density": "exponential", "family": "exponential"}
     assert verdicts("family-form", numbers, **typed) == ["wrong", "follows", "follows"]
