@@ -10,12 +10,13 @@ run: .venv/installed
 	@exec $(BIN)/python app.py $(ARGS)
 
 test: .venv/installed-for-tests
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 pins: .venv/installed-for-tests
 	$(PIN) -o requirements.txt
