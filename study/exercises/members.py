@@ -152,12 +152,6 @@ def second_derivative(formula: str, name: str) -> str:
     return f"(({above} - 2 * {at} + {below})/({STEP} * {STEP}))"
 
 
-def with_decimals(formula: str, k: int) -> list[str]:
-    """The formula with its division by k written as a rounded decimal, as in 0.111 mu^2."""
-    decimals = {f"{1 / k:.{figures}g}" for figures in (3, 4, 5)} if f"/{k}" in formula else set()
-    return [formula.replace(f"/{k}", f" * {decimal}") for decimal in sorted(decimals)]
-
-
 @cache
 def tex(formula: str) -> str:
     return formula_tex(formula, dict.fromkeys(NAMES, "real"))

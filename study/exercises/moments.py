@@ -10,7 +10,6 @@ from study.exercises.members import (
     member_of,
     minus,
     substituted,
-    with_decimals,
 )
 from study.exercises.model import Numbers, Question
 from study.marking.parts import ChoicePart, ExplainPart, FormulaPart
@@ -67,7 +66,6 @@ def pose_moments(numbers: Numbers) -> Question:
             2,
             member.V,
             in_mu,
-            also_right=with_decimals(member.V, k),
             routes=[
                 lambda own: member.curvature.replace("theta", own["theta"]),
                 lambda own: substituted(derivative(own["mean"], "theta"), "theta", own["theta"]),
@@ -79,7 +77,6 @@ def pose_moments(numbers: Numbers) -> Question:
             1,
             variance,
             in_mu,
-            also_right=with_decimals(variance, k),
             routes=[lambda own: f"({member.a}) * {own['V']}"],
             slips={"no_a": member.V, "divided_by_a": f"{k} ({member.V})"} if scaled else {},
         ),

@@ -13,7 +13,6 @@ from study.exercises.members import (
     minus,
     second_derivative,
     substituted,
-    with_decimals,
 )
 from study.exercises.model import Numbers, Question
 from study.marking.parts import ChoicePart, Earlier, FormulaPart
@@ -284,7 +283,6 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
             1,
             density.V,
             {"mu": "positive"},
-            also_right=with_decimals(density.V, numbers["k"]),
             routes=V_routes,
             slips={"poisson_variance": "mu", "V_in_theta": density.curvature},
         ),
