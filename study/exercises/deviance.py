@@ -18,9 +18,9 @@ COUNT_CONTEXTS = ("home", "motor", "mortality", "health", "lapse")
 SIZE_CONTEXTS = ("motor", "home", "health")
 
 
-def _contribution(gap: str, shortened: str) -> FormulaPart:
+def _contribution(gap: str, **more_slips: str) -> FormulaPart:
     """One observation's d, which is twice `gap`."""
-    slips = {"lost_two": gap, "sign_reversed": f"-2 ({gap})", "shortened": shortened}
+    slips = {"lost_two": gap, "sign_reversed": f"-2 ({gap})"} | more_slips
     return FormulaPart("contribution", 2, f"2 ({gap})", SYMBOLS, slips=slips)
 
 
@@ -28,6 +28,11 @@ def _own_total(own: Earlier, y: Floats, mu: Floats) -> float:
     """The learner's formula for d, added over the observations."""
     rows = zip(y, mu, strict=True)
     return sum(value_of(own["contribution"], y=each, mu=mean) for each, mean in rows)
+
+
+def _own_at_zero(own: Earlier, mu: float) -> float:
+    """The limit of the learner's formula for d. To get nothing there is a slip of its own."""
+    return round(value_of(own["contribution"], y=1e-12, mu=mu), 6) or np.nan
 
 
 def propose_zero_count(rng: Rng) -> Numbers | None:
@@ -74,8 +79,8 @@ def pose_zero_count(numbers: Numbers) -> Question:
             also_right=["y log(y) - y - log(y!)"],
             slips={"not_saturated": "y log(mu) - mu", "saturated_is_zero": "0"},
         ),
-        _contribution("y log(y/mu) - (y - mu)", "2 y log(y/mu)"),
-        NumberPart("zero", 1, d[zero], slips=zero_slips),
+        _contribution("y log(y/mu) - (y - mu)", shortened="2 y log(y/mu)"),
+        NumberPart("zero", 1, d[zero], [lambda own: _own_at_zero(own, mu[zero])], zero_slips),
         sifted(
             NumberPart(
                 "deviance",
@@ -137,9 +142,10 @@ def pose_claim_sizes(numbers: Numbers) -> Question:
         "scaled_too_soon": shape * D,
         "one_mean": contributions([y.mean()] * 2).sum(),
     }
+    gap = "(y - mu)/mu - log(y/mu)"
     parts = [
         TablePart("means", 1, cells),
-        _contribution("(y - mu)/mu - log(y/mu)", "2 log(mu/y)"),
+        _contribution(gap, shortened="2 log(mu/y)", scaled_too_soon=f"{2 * shape} ({gap})"),
         sifted(
             NumberPart(
                 "deviance",

@@ -64,7 +64,10 @@ def pose_balance(numbers: Numbers) -> Question:
     fitted = [y + (miss if cell in (given, given ^ 3) else -miss) for cell, y in enumerate(N)]
 
     def remainder(cell: int, neighbour: int, own: Earlier) -> float:
-        return float(N[cell] + N[neighbour] - own.get(f"cell_{neighbour}", fitted[given]))
+        known = own.get(f"cell_{neighbour}", fitted[given])
+        if known == N[neighbour]:  # the observed counts balance too, but copying them is no method
+            raise LookupError(neighbour)
+        return float(N[cell] + N[neighbour] - known)
 
     cells = [
         NumberPart(
@@ -133,15 +136,28 @@ def _regress(j: int, W: Sequence[float], z: Sequence[float], r: Round = float) -
     return slope if j else (wz - slope * wx) / w
 
 
+def _own_columns(own: Earlier) -> tuple[list[float], list[float]]:
+    return [own[f"W_{x}"] for x in YEARS], [own[f"z_{x}"] for x in YEARS]
+
+
 def _regress_own(j: int, own: Earlier) -> float:
-    return _regress(j, [own[f"W_{x}"] for x in YEARS], [own[f"z_{x}"] for x in YEARS])
+    return _regress(j, *_own_columns(own))
 
 
-def _working_formulas(family: str) -> list[FormulaPart]:
+def _intercept_own(own: Earlier) -> float:
+    w, wx, _, wz, _ = _sums(*_own_columns(own))
+    return float((wz - own["beta_1"] * wx) / w)
+
+
+def _working_formulas(family: str, m: int) -> list[FormulaPart]:
     weight, without_slope, slope, g = STEP_FORMULAS[family]
-    symbols = {"y": "unit", "mu": "unit"} | ({"m": "count"} if family == "binomial" else {})
+    symbols = {"y": "unit", "mu": "unit"}
+    weight_slips, with_numbers = {"weight_without_link": without_slope}, []
+    if family == "binomial":
+        symbols["m"], weight_slips["trials_left_out"] = "count", f"{weight}/m"
+        with_numbers.append(f"{m} {weight}/m")
     return [
-        FormulaPart("weight", 1, weight, symbols, slips={"weight_without_link": without_slope}),
+        FormulaPart("weight", 1, weight, symbols, slips=weight_slips, also_right=with_numbers),
         FormulaPart(
             "response",
             1,
@@ -150,6 +166,7 @@ def _working_formulas(family: str) -> list[FormulaPart]:
             also_right=[f"{g.format('mu')} + (y - mu) * {slope}"],
             slips={
                 "response_without_link": "eta + y - mu",
+                "slope_inverted": f"eta + (y - mu)/({slope})",
                 "link_of_observation": g.format("y"),
                 "predictor_left_out": f"(y - mu) * {slope}",
             },
@@ -191,7 +208,7 @@ def pose_irls_step(numbers: Numbers) -> Question:
             f"beta_{j}",
             marks,
             step[j],
-            routes=[partial(_regress_own, j)],
+            routes=[partial(_regress_own, j)] + [_intercept_own] * (j == 0),
             also_right=by_hand(partial(_regress, j, W, z)),
             slips={"unweighted": _regress(j, [1] * 4, z), "responses_raw": _regress(j, W, [*y])},
             tolerance=0.002,
@@ -200,7 +217,7 @@ def pose_irls_step(numbers: Numbers) -> Question:
         for j, marks in ((1, 2), (0, 1))
     ]
     parts = [
-        *_working_formulas(numbers["family"]),
+        *_working_formulas(numbers["family"], numbers["m"]),
         TablePart("working", 4, [*map(sifted, cells)]),
         *map(sifted, coefficients),
     ]

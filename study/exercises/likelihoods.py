@@ -7,7 +7,7 @@ import numpy as np
 import glm
 from glm.arrays import Floats
 from study.exercises.drawing import Rng, by_hand, drawn, pick
-from study.exercises.members import value_of
+from study.exercises.members import after, value_of
 from study.exercises.model import Dataset, Numbers, Question
 from study.exercises.sifting import draw_order, in_order, sifted
 from study.marking.parts import ChoicePart, Earlier, FormulaPart, NumberPart
@@ -225,7 +225,17 @@ def pose_equations(numbers: Numbers) -> Question:
             slips=wrong_terms,
             also_right=[f"{term} - log(y!)"] * (model[0] == "poisson"),
         ),
-        FormulaPart("by_alpha", 2, slope, symbols, slips=wrong_slopes),
+        FormulaPart(
+            "by_alpha",
+            2,
+            slope,
+            symbols,
+            routes=[
+                after("term", wrong, symbols, wrong_slopes[slip])
+                for slip, wrong in wrong_terms.items()
+            ],
+            slips=wrong_slopes,
+        ),
         FormulaPart(
             "by_beta",
             1,

@@ -22,11 +22,12 @@ from study.exercises.residuals import (
 from study.exercises.sifting import sifted
 from study.marking.parts import Earlier, ExplainPart, NumberPart
 
-# The first value of x and its step, then the first log odds and their growth with each step.
+# The first value of x and its step, the first log odds and their growth with each step, and the
+# way that they bend when the model does not fit: lapses and deaths level off, illness speeds up.
 GROUPS = {
-    "lapse": (1, 1, -0.6, -0.3),
-    "mortality": (80, 4, -2.2, 0.38),
-    "health": (35, 10, -1.9, 0.3),
+    "lapse": (1, 1, -1.0, -0.3, 1),
+    "mortality": (80, 4, -2.2, 0.38, -1),
+    "health": (35, 10, -1.9, 0.3, 1),
 }
 LOGISTIC = "cbind(z, m - z) ~ x"
 
@@ -62,6 +63,7 @@ def pose_two_groups(numbers: Numbers) -> Question:
     beta = np.diff(np.log(means), prepend=0)
     full, null = _maximum(numbers, False), _maximum(numbers, True)
     test = chi_square_test(2 * (full - null), 1)
+    carried = 0.0007 * n  # a mean and its logarithm, each rounded to four figures, count n times
 
     def at(etas: list[float]) -> float:
         return float(-(sizes @ etas) - totals @ np.exp(np.negative(etas)))
@@ -69,8 +71,11 @@ def pose_two_groups(numbers: Numbers) -> Question:
     def drop_by_hand(r: Round) -> float:
         return 2 * (_maximum(numbers, False, r) - _maximum(numbers, True, r))
 
+    def own_etas(own: Earlier) -> list[float]:
+        return [own["beta_0"], own["beta_0"] + own["beta_1"]]
+
     def own_claim(own: Earlier) -> tuple[float, float, str]:
-        return claim, exp(own["beta_0"] + own["beta_1"]), "exponential"
+        return claim, exp(own_etas(own)[1]), "exponential"
 
     first_slips = {
         "mean_not_linked": means[0],
@@ -98,10 +103,10 @@ def pose_two_groups(numbers: Numbers) -> Question:
             "full",
             2,
             full,
-            [lambda own: at([own["beta_0"], own["beta_0"] + own["beta_1"]])],
+            # At the maximum the ratios y/mu add up to n, and a candidate may rely on that.
+            [lambda own: at(own_etas(own)), lambda own: float(-(sizes @ own_etas(own)) - n)],
             {"ratios_left_out": full + n, "lost_sign": -full},
-            also_right=by_hand(lambda r: _maximum(numbers, False, r)),
-            tolerance=0.02,
+            tolerance=carried,
             decimals=2,
         ),
         NumberPart(
@@ -110,8 +115,7 @@ def pose_two_groups(numbers: Numbers) -> Question:
             null,
             slips={"ratios_left_out": null + n, "lost_sign": -null}
             | {"plain_average": -n * (log(means.mean()) + 1)},
-            also_right=by_hand(lambda r: _maximum(numbers, True, r)),
-            tolerance=0.02,
+            tolerance=carried,
             decimals=2,
         ),
         NumberPart(
@@ -142,9 +146,10 @@ def pose_two_groups(numbers: Numbers) -> Question:
 def propose_logistic(rng: Rng) -> Numbers | None:
     """Groups of m, with z events and a fitted probability each. One contribution is left blank."""
     context, group = pick(rng, list(GROUPS)), np.arange(pick(rng, [4, 5, 6]))
-    start, step, first, growth = GROUPS[context]
-    misfits, m = rng.random() < 0.55, 10 * rng.integers(7, 16, len(group))
-    eta = first + growth * group + rng.normal(0, 0.55 * misfits, len(group))
+    start, step, first, growth, bend = GROUPS[context]
+    misfits, m = rng.random() < 0.55, 10 * rng.integers(10, 21, len(group))
+    curve = bend * rng.uniform(0.5, 0.8) * (np.linspace(-1, 1, len(group)) ** 2 - 0.5)
+    eta = first + growth * group + misfits * curve
     z = rng.binomial(m, glm.LINKS["logit"].inverse(eta))
     if z.min() < 4:
         return None
@@ -160,10 +165,10 @@ def propose_logistic(rng: Rng) -> Numbers | None:
 def _contributions_by_hand(z: int, m: int, mu: float) -> list[float]:
     """The two terms nearly cancel, so it matters which of the steps are rounded."""
     habits: list[Round] = [rounded, float]
-    outcomes = (z, mu), (m - z, 1 - mu)
+    outcomes = (z, m * mu + 1e-9), (m - z, m - m * mu + 1e-9)  # by hand a final 5 rounds up
     return [
-        2 * sum(term(seen * logarithm(log(ratio(seen / (m * share))))) for seen, share in outcomes)
-        for ratio, logarithm, term in product(habits, repeat=3)
+        2 * sum(term(seen * logarithm(log(ratio(seen / count(mean))))) for seen, mean in outcomes)
+        for count, ratio, logarithm, term in product(habits, repeat=4)
     ]
 
 
@@ -206,6 +211,7 @@ def pose_logistic(numbers: Numbers) -> Question:
             [lambda own: (m[i] * binomial.unit_deviance(z / m, own["expected"] / m))[i]],
             contribution_slips,
             also_right=by_hands,
+            tolerance=0.01,
         ),
         NumberPart(
             "residual",

@@ -172,6 +172,7 @@ def pose_severity(numbers: Numbers) -> Question:
     critical_slips = {
         "chi_square_for_f": chdtri(df, LEVEL),
         "df_swapped": fdtri(left, df, 1 - LEVEL),
+        "two_tails": fdtri(df, left, 1 - LEVEL / 2),
     }
     number_parts = [
         _df_part(numbers),

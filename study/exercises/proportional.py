@@ -64,18 +64,25 @@ def pose_proportional(numbers: Numbers) -> Question:
             "y/(beta^2 x) - 1/beta",
             {"covariate_missing": "y/(beta x)^2 - 1/(beta x)", "mean_for_rate": "1/beta - x y"},
         ),
-        "gaussian": (f"x (y - beta x)/{phi}", {"covariate_missing": f"(y - beta x)/{phi}"}),
+        "gaussian": (
+            f"x (y - beta x)/{phi}",
+            {"covariate_missing": f"(y - beta x)/{phi}", "variance_left_out": "x (y - beta x)"},
+        ),
     }[family]
+    is_normal = family == "gaussian"
     others = {f"{other}_estimator": other for other in estimates if other != family}
     info = information(beta)
     se = 1 / sqrt(info)
     se_slips = {"information_as_variance": sqrt(info), "variance_as_error": 1 / info}
+    if is_normal:
+        se_slips["variance_left_out"] = se / sqrt(phi)
     parts = [
         FormulaPart(
             "slope",
             2,
             slope,
-            dict.fromkeys(["beta", "x", "y"], "positive"),
+            dict.fromkeys(["beta", "x", "y"] + ["sigma"] * is_normal, "positive"),
+            also_right=["x (y - beta x)/sigma^2"] * is_normal,
             slips=slope_slips,
         ),
         ChoicePart("estimator", 1, family, in_order(numbers, [*estimates]), slips=others),

@@ -97,8 +97,16 @@ def propose_claim(rng: Rng) -> Numbers:
     }
 
 
+def _unscaled(part: NumberPart, phi: float) -> NumberPart:
+    return sifted(replace(part, slips={"scaled_too_soon": part.answer / sqrt(phi), **part.slips}))
+
+
 def _scaled(part: NumberPart, phi: float) -> NumberPart:
-    slips = {"phi_unrooted": part.answer / phi, "times_phi": part.answer * sqrt(phi)}
+    slips = {
+        "phi_unrooted": part.answer / phi,
+        "times_phi": part.answer * sqrt(phi),
+        "not_scaled": part.answer,
+    }
     return NumberPart(
         f"scaled_{part.id}",
         1,
@@ -112,7 +120,9 @@ def _scaled(part: NumberPart, phi: float) -> NumberPart:
 def pose_claim(numbers: Numbers) -> Question:
     claim = numbers["y"], numbers["mu"], numbers["family"]
     unscaled = [pearson_residual("pearson", 1, *claim), deviance_residual("deviance", 2, *claim)]
-    parts: list[Part] = [*unscaled, *(_scaled(part, numbers["phi"]) for part in unscaled)]
+    parts: list[Part] = [
+        form(part, numbers["phi"]) for form in (_unscaled, _scaled) for part in unscaled
+    ]
     if numbers["family"] == "exponential":  # nothing to scale, so the two carry those marks
         parts = [replace(part, marks=part.marks + 1) for part in unscaled]
     wrong = {"said_to_differ": "never", "unit_dispersion": "unit"}

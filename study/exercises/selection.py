@@ -28,6 +28,7 @@ from study.marking.parts import ChoicePart, Earlier, ExplainPart, ModelPart, Num
 RIVALS = (("A+B", "A+C", "A+B+C"), ("A*B", "A+B+C", "A*B+C"), ("A*C", "B+C", "A*C+B"))
 PLACES = ("first", "second", "third")
 TABLE = ("1", "A", "A+B", "A+B+C", "A*B", "A*B+C")
+PARENTS = (0, 0, 1, 2, 2, 4)  # for each row, the row that has one term fewer
 TRIED = {"A": "A", "B": "B", "C": "C", "AB": "A:B"}  # the terms in turn, by their ids
 
 
@@ -153,14 +154,24 @@ def _own_model(own: Earlier) -> str:
 
 def _residual_df(numbers: Numbers, n: int) -> list[NumberPart]:
     levels, cells = numbers["levels"], []
+    lefts = [n - parameters(model, levels) for model in TABLE]
+
+    def from_parent(row: int, own: Earlier) -> float:
+        parent = PARENTS[row]
+        return float(own.get(f"left_{parent}", lefts[parent]) - lefts[parent] + lefts[row])
+
     for row in range(1 + numbers["hides_levels"], len(TABLE)):
-        left = n - parameters(TABLE[row], levels)
+        left = lefts[row]
         slips = {
             "intercept_uncounted": left + 1,
             "levels_for_df": n - parameters(TABLE[row], levels, 0),
             "parameters_for_df": n - left,
         }
-        cells.append(sifted(NumberPart(f"left_{row}", 1, left, slips=slips, exact=True)))
+        if "A:B" in terms(TABLE[row]):
+            excess = width("A:B", levels, 0) - width("A:B", levels)
+            slips = {"interaction_as_cells": left - excess} | slips
+        routes = [partial(from_parent, row)]
+        cells.append(sifted(NumberPart(f"left_{row}", 1, left, routes, slips, exact=True)))
     return cells
 
 

@@ -21,7 +21,7 @@ OPTIONS = {"A": "a", "B": "b", "C": "c", "A:B": "ab"}
 # Two variables that interact, and two that may measure much the same thing.
 VARIABLES = {
     "motor": ("age", "power", "price", "weight"),
-    "home": ("age", "excess", "rooms", "area"),
+    "home": ("age", "excess", "rooms", "size"),
     "lapse": ("age", "duration", "premium", "cover"),
     "mortality": ("age", "year", "weight", "waist"),
     "health": ("age", "excess", "weight", "waist"),
@@ -85,8 +85,8 @@ def pose_search(numbers: Numbers) -> Question:
             step_slips |= {"main_effect_dropped": "a", "other_main_effect_dropped": "b"}
 
         def own_end(own: Earlier) -> str:
-            step = own[f"{name}_step"]
-            return f"y ~ {start if step == 'stop' else search(aic, after[step], adding)[-1]}"
+            """Nothing follows from stopping at once, which leaves no search to carry out."""
+            return f"y ~ {search(aic, after[own[f'{name}_step']], adding)[-1]}"
 
         ends = {"stopped_early": path[:2][-1], "lowest_overall": min(aic, key=aic.__getitem__)}
         end_slips = {slip: f"y ~ {model}" for slip, model in other_than(path[-1], ends).items()}

@@ -33,4 +33,9 @@ def test_a_deviance_follows_from_a_formula_that_lost_its_two():
     example = next(solved("deviance-with-zero-count"))
     half = round(example.answers["deviance"] / 2, 3)
     verdicts = example.verdicts(contribution="y ln(y/mu) - y + mu", zero=1.99, deviance=half)
-    assert verdicts == ["wrong", "wrong", "follows"]
+    assert verdicts == ["wrong", "follows", "follows"]
+
+
+def test_a_zero_count_that_is_skipped_earns_nothing_whatever_the_formula():
+    example = next(solved("deviance-with-zero-count"))
+    assert example.verdicts(contribution="2 y ln(y/mu)", zero=0) == ["wrong", "wrong"]

@@ -2,6 +2,7 @@ import numpy as np
 from pytest import approx
 from scipy import special
 
+from study.marking.answers import mark_parts
 from tests.exercises.posing import solved
 
 
@@ -33,3 +34,24 @@ def test_an_irls_step_is_fishers_step_and_covers_most_of_the_way():
         values = each.question.values
         least = values["model"].deviance
         assert values["after"].deviance - least < (values["before"].deviance - least) / 4
+
+
+def test_copying_the_observed_counts_earns_nothing():
+    for each in solved("balanced-cells", 8):
+        observed = {f"cell_{i}": str(count) for i, count in enumerate(each.numbers["N"])}
+        assert mark_parts(each.question.parts, observed)["fitted"].marks == 0
+
+
+def test_a_binomial_weight_may_have_the_number_of_policies_put_in():
+    cases = [each for each in solved("one-irls-step") if each.numbers["family"] == "binomial"]
+    assert {each.numbers["m"] for each in cases} == {50, 100}
+    for each in cases:
+        assert each.verdicts(weight=f"{each.numbers['m']} mu(1-mu)") == ["right"]
+        assert each.verdicts(weight="75 mu(1-mu)") == ["wrong"]
+
+
+def test_the_intercept_follows_from_a_wrong_slope():
+    example = next(solved("one-irls-step"))
+    W, z = (example.question.values[name] for name in "Wz")
+    intercept = np.average(z - 0.3 * np.arange(4), weights=W)
+    assert example.verdicts(beta_1=0.3, beta_0=f"{intercept:.3f}") == ["wrong", "follows"]

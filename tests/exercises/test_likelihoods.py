@@ -1,4 +1,3 @@
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -77,3 +76,17 @@ def test_a_proportional_mean_is_that_of_the_fit():
         rows = zip(numbers["x"], numbers["y"], strict=True)
         score = sum(value_of(answers["slope"], beta=answers["beta"], x=x, y=y) for x, y in rows)
         assert score == approx(0, abs=1e-8)
+
+
+def test_a_derivative_follows_from_a_likelihood_with_mean_and_rate_swapped():
+    cases = solved("likelihood-equations", 60)
+    each = next(each for each in cases if each.numbers["link"] == "inverse")
+    term, slope = "-ln(alpha+beta x) - y/(alpha+beta x)", "(y - alpha - beta x)/(alpha+beta x)^2"
+    assert each.verdicts(term=term, by_alpha=slope) == ["wrong", "follows"]
+    assert each.verdicts(term=each.answers["term"], by_alpha=slope) == ["right", "wrong"]
+
+
+def test_a_known_standard_deviation_may_be_left_as_sigma():
+    each = next(each for each in solved("proportional-mean") if "sigma" in each.numbers)
+    assert each.verdicts(slope="(x y - beta x^2)/sigma^2") == ["right"]
+    assert each.verdicts(slope="(x y - beta x^2)/sigma") == ["wrong"]

@@ -1,8 +1,11 @@
+from decimal import ROUND_HALF_UP, Context, Decimal
+
 import numpy as np
 from pytest import approx
 from scipy import stats
 
 import glm
+from study.exercises.drawing import rounded
 from tests.exercises.posing import solved
 
 
@@ -40,3 +43,22 @@ def test_the_logistic_check_follows_from_the_binomial_distribution():
         assert (each.answers["decision"] == "reject") == rejects
         decisions.add(rejects)
     assert len(decisions) == 2
+
+
+def test_log_likelihoods_from_logarithms_at_four_figures_are_right():
+    for each in solved("two-groups-in-full", 100):
+        sizes, totals = each.numbers["sizes"], each.numbers["totals"]
+        beta_0, beta_1 = (rounded(each.answers[part]) for part in ("beta_0", "beta_1"))
+        full = -sum(sizes) * (beta_0 + 1) - sizes[1] * beta_1
+        null = -sum(sizes) * (rounded(np.log(sum(totals) / sum(sizes))) + 1)
+        assert each.verdicts(full=f"{full:.2f}", null=f"{null:.2f}") == ["right", "right"]
+        assert each.verdicts(full=f"{each.answers['full'] + 0.2:.2f}") != ["right"]
+
+
+def test_a_contribution_from_fitted_counts_at_four_figures_is_right():
+    for each in solved("logistic-model-check", 60):
+        m, z, mu = (each.numbers[name][each.numbers["blank"]] for name in ("m", "z", "mu"))
+        counts = ((z, Decimal(str(mu))), (m - z, 1 - Decimal(str(mu))))
+        by_hand = Context(prec=4, rounding=ROUND_HALF_UP)
+        d = 2 * sum(seen * np.log(seen / float(by_hand.plus(m * share))) for seen, share in counts)
+        assert each.verdicts(contribution=f"{d:.3f}") == ["right"]

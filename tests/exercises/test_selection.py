@@ -5,6 +5,7 @@ from pytest import approx
 from scipy import stats
 
 import glm
+from study.marking.answers import mark_parts
 from tests.exercises.posing import solved
 
 
@@ -45,3 +46,11 @@ def test_the_table_builds_on_the_accepted_model():
         assert each.answers["model"] == f"y ~ {accepted}"
         winners.add(accepted)
     assert len(winners) == 4
+
+
+def test_an_interaction_counted_by_its_cells_is_named_and_costs_one_row():
+    example = next(solved("deviance-table"))  # 36 cells, with 4, 3 and 3 levels
+    typed = {f"left_{row}": str(df) for row, df in enumerate([32, 30, 28, 18, 16], 1)}
+    marked = mark_parts(example.question.parts, typed)["residual"]
+    assert marked.slip == "interaction_as_cells"
+    assert [cell.verdict for cell in marked.cells.values()] == [*["right"] * 3, "wrong", "follows"]

@@ -49,3 +49,9 @@ def test_backward_selection_reads_the_refitted_p_values():
         assert each.verdicts(model=typed) == ["right"]
         sizes.add(len(kept))
     assert sizes == {1, 2}
+
+
+def test_a_search_that_is_never_begun_earns_nothing():
+    example = next(solved("stepwise-selection"))
+    assert example.verdicts(forward_step="stop", forward="1") == ["wrong", "wrong"]
+    assert example.verdicts(backward_step="c", backward="B") == ["wrong", "follows"]
