@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from study.course.cards import check_card
-from study.course.exercises import Exercise
+from study.course.exercises import Exercise, Posed
 from study.course.figures import Figure
 from study.course.filling import fill
 from study.course.links import REFERENCE, path_of
@@ -89,7 +90,7 @@ def _check_section(section: Section, course: Course) -> Problems:
     for task in section.derivations:
         yield from _check_derivation(task, section.derivation_files[task.id], course)
     for exercise in section.examples:
-        yield from check_exercise(exercise, course)
+        yield from check_exercise(exercise, course, map(exercise.pose, SEEDS))
     for figure in section.figures:
         yield from _check_figure(figure, course)
 
@@ -103,11 +104,10 @@ def _check_derivation(task: DerivationTask, file: Text, course: Course) -> Probl
     yield from map(file.error, check_task(task))
 
 
-def check_exercise(exercise: Exercise, course: Course, seeds: Iterable[int] = SEEDS) -> Problems:
+def check_exercise(exercise: Exercise, course: Course, questions: Iterable[Posed]) -> Problems:
     yield from _check_wording(exercise.title, course)
     yield from exercise.check_slips()
-    for seed in seeds:
-        posed = exercise.pose(seed)
+    for posed in questions:
         problems = list(_check_blocks(exercise, posed.needed_blocks(), posed.values, course))
         yield from problems or (each for lang in LANGUAGES for each in posed.check_blanks(lang))
 
@@ -142,7 +142,12 @@ def _check_blocks(
                     line = block.line + getattr(error, "lineno", 1) - 1
                     yield ContentError(block.path, line, f"in @{name}: {error}")
         if len(filled) == len(LANGUAGES):
-            yield from _check_wording(filled, course)
+            yield from _check_filled(tuple(filled.items()), course)
+
+
+@lru_cache(maxsize=4096)  # most blocks come out the same for many seeds
+def _check_filled(filled: tuple[tuple[str, Text], ...], course: Course) -> list[ContentError]:
+    return list(_check_wording(dict(filled), course))
 
 
 def _check_passage(passage: str, place: Text, course: Course) -> Problems:
