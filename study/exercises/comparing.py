@@ -10,7 +10,8 @@ import glm
 from study.exercises.drawing import Rng
 from study.exercises.fitting import LEVEL, Significance
 from study.exercises.sifting import sifted
-from study.marking.parts import ChoicePart, Earlier, NumberPart
+from study.exercises.verdicts import decision_part
+from study.marking.parts import ChoicePart, NumberPart
 
 Levels = Mapping[str, int]  # of each factor; any other name is a numerical variable
 
@@ -80,10 +81,6 @@ def critical_value(test: Significance) -> NumberPart:
 
 def decision(test: Significance, statistic: str = "") -> ChoicePart:
     """Whether the statistic, which may be the part so named, exceeds the part "critical"."""
-
-    def verdict(own: Earlier) -> str:
-        return "reject" if own.get(statistic, test.statistic) > own["critical"] else "retain"
-
-    right, wrong = ("reject", "retain") if test.rejects else ("retain", "reject")
-    slips = {"decision_reversed": wrong}
-    return ChoicePart("decision", 1, right, ("reject", "retain"), routes=[verdict], slips=slips)
+    return decision_part(
+        test.rejects, lambda own: own.get(statistic, test.statistic) > own["critical"]
+    )

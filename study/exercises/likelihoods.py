@@ -89,7 +89,7 @@ def _group_formulas(numbers: Numbers) -> list[FormulaPart]:
     term = LIKELIHOODS[model][0]
     slips = {slip: likelihood(wrong, etas) for slip, (wrong, _) in MISTAKEN[model].items()}
     g = TYPED_LINKS[numbers["link"]].format
-    level, difference = g("ybar_2"), f"{g('ybar_2')} - {g('ybar_1')}"
+    level, difference = g("y_bar_2"), f"{g('y_bar_2')} - {g('y_bar_1')}"
     mixed_up = "not_a_contrast" if contrast else "contrast_for_level"
     return [
         FormulaPart(
@@ -103,12 +103,12 @@ def _group_formulas(numbers: Numbers) -> list[FormulaPart]:
             "estimator",
             2,
             difference if contrast else level,
-            dict.fromkeys(["ybar_1", "ybar_2"], "positive"),
+            dict.fromkeys(["y_bar_1", "y_bar_2"], "positive"),
             slips={
                 mixed_up: level if contrast else difference,
-                "mean_not_linked": "ybar_2 - ybar_1" if contrast else "ybar_2",
+                "mean_not_linked": "y_bar_2 - y_bar_1" if contrast else "y_bar_2",
             }
-            | ({"wrong_base": f"{g('ybar_1')} - {g('ybar_2')}"} if contrast else {}),
+            | ({"wrong_base": f"{g('y_bar_1')} - {g('y_bar_2')}"} if contrast else {}),
         ),
     ]
 
@@ -143,7 +143,7 @@ def pose_group_means(numbers: Numbers) -> Question:
                 "second",
                 1,
                 beta[1],
-                routes=[lambda own: value_of(own["estimator"], ybar_1=means[0], ybar_2=means[1])]
+                routes=[lambda own: value_of(own["estimator"], y_bar_1=means[0], y_bar_2=means[1])]
                 + [lambda own: etas[1] - own["first"]] * contrast,
                 also_right=by_hand(
                     lambda r: coefficients(np.array([r(g(np.array([r(m)]))[0]) for m in means]))[1]

@@ -26,7 +26,7 @@ from study.marking.parts import Earlier, ExplainPart, NumberPart
 # way that they bend when the model does not fit: lapses and deaths level off, illness speeds up.
 GROUPS = {
     "lapse": (1, 1, -1.0, -0.3, 1),
-    "mortality": (80, 4, -2.2, 0.38, -1),
+    "mortality": (80, 4, -2.2, 0.38, -0.7),
     "health": (35, 10, -1.9, 0.3, 1),
 }
 LOGISTIC = "cbind(z, m - z) ~ x"
@@ -165,10 +165,12 @@ def propose_logistic(rng: Rng) -> Numbers | None:
 def _contributions_by_hand(z: int, m: int, mu: float) -> list[float]:
     """The two terms nearly cancel, so it matters which of the steps are rounded."""
     habits: list[Round] = [rounded, float]
-    outcomes = (z, m * mu + 1e-9), (m - z, m - m * mu + 1e-9)  # by hand a final 5 rounds up
+    # A fitted count that ends in 5 may be rounded either way.
+    counts: list[Round] = [float, lambda x: rounded(x + 1e-9), lambda x: rounded(x - 1e-9)]
+    outcomes = (z, m * mu), (m - z, m - m * mu)
     return [
         2 * sum(term(seen * logarithm(log(ratio(seen / count(mean))))) for seen, mean in outcomes)
-        for count, ratio, logarithm, term in product(habits, repeat=4)
+        for count, ratio, logarithm, term in product(counts, habits, habits, habits)
     ]
 
 

@@ -31,7 +31,7 @@ def test_group_estimates_are_those_of_the_fit():
         numbers, answers = each.numbers, each.answers
         assert [answers["first"], answers["second"]] == approx(each.fit().coefficients, abs=1e-6)
         first, second = numbers["groups"]
-        means = {"ybar_1": np.mean(first), "ybar_2": np.mean(second)}
+        means = {"y_bar_1": np.mean(first), "y_bar_2": np.mean(second)}
         assert value_of(answers["estimator"], **means) == approx(answers["second"])
         expected = log_likelihood(numbers, first, 0.7)
         expected += log_likelihood(numbers, second, 0.4 + 0.7 * numbers["contrast"])
@@ -90,3 +90,9 @@ def test_a_known_standard_deviation_may_be_left_as_sigma():
     each = next(each for each in solved("proportional-mean") if "sigma" in each.numbers)
     assert each.verdicts(slope="(x y - beta x^2)/sigma^2") == ["right"]
     assert each.verdicts(slope="(x y - beta x^2)/sigma") == ["wrong"]
+
+
+@pytest.mark.parametrize("mean", ["ybar_{}", "ybar{}", "y{}bar", "ȳ{}", "\\bar y_{}"])
+def test_a_sample_mean_may_be_spelt_in_any_usual_way(mean):
+    example = next(solved("group-means-by-hand"))
+    assert example.verdicts(estimator=f"ln({mean.format(2)}/{mean.format(1)})") == ["right"]
