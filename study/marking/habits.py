@@ -12,10 +12,12 @@ LARGEST_DENOMINATOR = 60
 
 
 def undecorated(text: str, symbols: Collection[str]) -> str:
-    """y_i and mu-hat are y and mu, unless the question has such symbols of its own."""
+    """y_i, mu-hat and b0 are y, mu and beta_0, unless the question has such symbols."""
     for mark, written in DECORATIONS.items():
         if not any(mark in name for name in symbols):
             text = re.sub(written, " ", text)
+    if "b" not in symbols and any(name.startswith("beta_") for name in symbols):
+        text = re.sub(r"(?<![A-Za-z\\])b(?=_?\d)", "beta", text)
     return re.sub(CONSTANT, "", text)
 
 

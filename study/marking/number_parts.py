@@ -20,7 +20,9 @@ def judge(part: NumberPart, typed: TypedNumber, value: float) -> NumberVerdict:
         error = abs(meant.value - value)
         if error <= reach(part, value):
             return "right"
-        last_place = int((meant.digits or Decimal(0)).normalize().as_tuple().exponent)
+        digits = meant.digits or Decimal(0)
+        # The zeros of 1200 may only be holding places, but those of 12.00 are claimed.
+        last_place = int(digits.as_tuple().exponent) or int(digits.normalize().as_tuple().exponent)
         is_rounded = meant.digits and error <= min(10.0**last_place / 2, half_unit(value, 2))
         return "more_figures" if is_rounded else "wrong"
     slack = _slack(part, value)

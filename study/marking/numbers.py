@@ -24,11 +24,11 @@ ENOUGH_FIGURES = 3
 # What float arithmetic may leave in an expected value.
 RELATIVE_NOISE, ABSOLUTE_NOISE = 1e-9, 1e-12
 # Words that say what a number counts. "Thousand" would change it, and so is not among them.
-NOUNS = "day|month|year|pound|claim|death|lapse|parameter"
+NOUNS = "day|month|year|pound|claim|death|lapse|parameter|row|level"
 RATE = "per (?:policy|year)[-a-z ]{0,20}"
 UNIT = re.compile(
     rf"(?<=[\d)%])\s?(?:(?:{NOUNS})s?(?: {RATE})?|{RATE}|GBP|d\.?f\.?|degrees? of freedom"
-    r"|ימים|חודשים|שנים|תביעות|פרמטרים|דרגות חופש|ליש[״\"]ט)\.?\s?$"
+    r"|ימים|חודשים|שנים|תביעות|פרמטרים|שורות|רמות|דרגות חופש|ליש[״\"]ט)\.?\s?$"
 )
 BOUND = re.compile(r"^\s?(?:x|age)\s?(?:[<>]=?|[≤≥])")  # answers "above what value of x?"
 

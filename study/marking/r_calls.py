@@ -96,6 +96,7 @@ class Workspace:
             if found := re.fullmatch(inverse, re.sub(rf"({STRING})|\s", r"\1", text)):
                 return self._inverted(self._request(found[1]), link)
         text = text.removesuffix("$fit") if text.endswith(")$fit") else text
+        text = re.sub(rf"^summary\(({NAME})\)\$deviance\.resid$", r"residuals(\1)", text)
         if part := re.fullmatch(rf"({NAME})\$(fitted[.a-z]*|resid[a-z]*|linear[.a-z]*|aic)", text):
             calls = {"f": "fitted({})", "l": "predict({})", "a": "AIC({})"}
             text = calls.get(part[2][0], "residuals({}, 'working')").format(part[1])
@@ -113,6 +114,8 @@ class Workspace:
                 return self._values(call)
             case "with" if len(call.unnamed) == 2:
                 return replace(self, attached=call.unnamed[0])._request(call.unnamed[1])
+            case "rstandard" | "rstudent":
+                return Request(call.function, {})
             case "plot" | "qqnorm":
                 return self._plot(call)
         raise Unreadable("call_expected", names=FUNCTIONS)
@@ -191,6 +194,8 @@ class Workspace:
         return replace(inner, arguments={**inner.arguments, "type": is_mean and "response"})
 
     def _plot(self, call: Call) -> Request:
+        if call.unnamed and call.unnamed[0] in self.fits:  # R's own set of plots
+            raise Unreadable("call_ready_plots", name=call.unnamed[0])
         axes = ["y"] if call.function == "qqnorm" else ["x", "y"]
         drawn = [each for each in call.arguments if each[0] in ("", *axes)]
         found = Call("", drawn).matched(axes)

@@ -28,7 +28,7 @@ def test_decimals_hold_a_large_number_to_its_last_digits():
     aic = [NumberPart("x", 2, 1234.56, decimals=1, slips={"intercept": 1232.56})]
     assert last(aic, x="1234.6") == last(aic, x="1,234.56") == ("right", 2, None)
     assert last(aic, x="1232.6") == ("wrong", 0, "intercept")
-    assert last(aic, x="1233.9") == ("wrong", 0, None)
+    assert last(aic, x="1233.9") == last(aic, x="1235.0") == ("wrong", 0, None)
     assert last(aic, x="1235") == ("more_figures", 0, None)
     assert last(aic, final=True, x="1235") == ("more_figures", 2, None)
     assert slips_stand_apart(aic[0])
@@ -140,3 +140,8 @@ def test_a_table_names_every_slip_in_it():
 def test_a_score_may_be_set_to_zero(typed, verdict):
     part = FormulaPart("U", 1, "y/mu - 1", {"y": "count", "mu": "positive"})
     assert last([part], U=typed)[0] == verdict
+
+
+def test_b_may_stand_for_beta():
+    symbols = dict.fromkeys(("beta_0", "beta_1", "x"), "real")
+    assert last([FormulaPart("eta", 1, "beta_0 + beta_1 x", symbols)], eta="b0 + b_1 x")[1] == 1
