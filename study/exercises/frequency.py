@@ -1,6 +1,6 @@
 """Claim frequency by area: a Poisson model with an offset, small enough to fit by hand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 from math import exp, log
@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import chdtrc, chdtri
 
 import glm
-from study.exercises.drawing import is_clear, pick, rounded
+from study.exercises.drawing import Round, is_clear, pick, rounded
 from study.exercises.fitting import LEVEL, at_means
 from study.exercises.model import Dataset, Generator, Numbers, Question
 from study.exercises.verdicts import decision_part
@@ -134,6 +134,7 @@ def null_deviance_part(numbers: Numbers, null: glm.Fit) -> NumberPart:
             "base_ten": null.deviance / log(10),
             "plain_average": at_means(numbers["N"], E * (N / E).mean()).deviance,
             "saturated": 0,
+            "no_offset": at_means(numbers["N"], [N.mean()] * len(N)).deviance,
         },
         tolerance=DEVIANCE_TOLERANCE,
     )
@@ -147,12 +148,18 @@ def _deviances_by_hand(numbers: Numbers, figures: int) -> Iterator[float]:
     """What a candidate gets who carries so many figures. One who rounds the pooled rate and still
     cancels the differences y - mu can be a tenth out even with four."""
     N, E = numbers["N"], numbers["E"]
-    habits: list[Callable[[float], float]] = [partial(rounded, figures=figures), float]
-    for round_rate, carry, keeps_differences in product(habits, habits, (True, False)):
+    rate = sum(N) / sum(E)
+    for shared in (rate, rounded(rate, figures)):
+        yield from deviances_at(N, [exposure * shared for exposure in E], figures)
+
+
+def deviances_at(N: Sequence[int], means: Sequence[float], figures: int = 4) -> Iterator[float]:
+    """With and without rounding the working, the ratios N / mu, and keeping the terms N - mu."""
+    habits: list[Round] = [partial(rounded, figures=figures), float]
+    for carry, round_ratio, keeps_differences in product(habits, habits, (True, False)):
         half = 0.0
-        for y, exposure in zip(N, E, strict=True):
-            mu = carry(exposure * round_rate(sum(N) / sum(E)))
-            half += carry(y * carry(log(y / mu))) - (y - mu if keeps_differences else 0)
+        for y, mu in zip(N, map(carry, means), strict=True):
+            half += carry(y * carry(log(round_ratio(y / mu)))) - (y - mu) * keeps_differences
         yield 2 * half
 
 

@@ -53,7 +53,7 @@ def pose_information(numbers: Numbers) -> Question:
 
     def entry(name: str) -> NumberPart:
         powers = x ** sum(ENTRIES[name])
-        slips = {"no_working_weights": float(powers.sum())}
+        slips = {"no_working_weights": float(powers.sum()), "lost_sign": -float(W @ powers)}
         if n:
             slips |= {"no_trials": W @ powers / n, "mean_for_variance": n * mu @ powers}
         return NumberPart(name, 1, information[ENTRIES[name]], slips=slips)

@@ -13,7 +13,7 @@ from study.marking.models import Columns
 
 CODES = [1, 2, 3]
 STRENGTH = 4.5  # of an effect that is real, in standard errors
-GAMMA_PHI = 0.3
+GAMMA_PHI = 0.1  # with much more, R would at times need start= for the inverse link
 
 
 class Case(NamedTuple):

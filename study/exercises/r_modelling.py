@@ -78,7 +78,11 @@ def pose_fit(numbers: Numbers) -> Question:
         return f"{a:.4f} {b:+.4f} x"
 
     mean, eta = MEANS[case.link].format, line(intercept, slope)
-    slips = {"eta_reported": eta, "no_intercept": mean(line(beta[code], slope))}
+    slips = {
+        "eta_reported": eta,
+        "no_intercept": mean(line(beta[code], slope)),
+        "dummy_omitted": mean(line(beta[0], slope)),
+    }
     if case.link != "log":
         slips["odds_for_probability" if case.link == "logit" else "wrong_inverse"] = f"exp({eta})"
     if numbers["interacts"]:

@@ -2,8 +2,10 @@
 
 from math import exp
 
+import numpy as np
+
 import glm
-from study.exercises.comparing import critical_value
+from study.exercises.comparing import critical_value, decision
 from study.exercises.drawing import Rng, drawn, pick
 from study.exercises.fitting import LEVEL, chi_square_test
 from study.exercises.inference import SIDES
@@ -18,7 +20,7 @@ from study.exercises.two_way_tables import (
     fit_table,
     table_values,
 )
-from study.exercises.verdicts import count_part, decision_part, is_clear_cut, wald_point
+from study.exercises.verdicts import count_part, is_clear_cut, wald_point
 from study.marking.models import Columns
 from study.marking.parts import CallPart, ChoicePart, ModelPart, NumberPart, TablePart
 
@@ -84,7 +86,7 @@ def pose_anova(numbers: Numbers) -> Question:
         ),
         interaction_df,
         critical_value(interaction),
-        decision_part(interaction.rejects, lambda own: interaction.statistic > own["critical"]),
+        decision(interaction),
     ]
     values = {"output": output, "tests": tests, "interaction": interaction, "chosen": chosen}
     return Question(parts, table_values(numbers) | values, dataset=dataset_of(numbers))
@@ -116,10 +118,10 @@ def pose_prediction(numbers: Numbers) -> Question:
         half = SIDES[name] * point.answer * se
         slips = {
             "mixed_scales": mean + half,
-            "eta_reported": eta + half,
+            **mean_slips(link, eta + half),
             "one_sided": mean_at(link, eta + SIDES[name] * point.slips["one_sided"] * se),
         }
-        routes = [lambda own: own["mean"] * exp(half)] if counts else []
+        routes = [lambda own: mean_at(link, model.link.g(np.array([own["mean"]]))[0] + half)]
         return sifted(NumberPart(name, 1, mean_at(link, eta + half), routes, slips))
 
     def no_event(mu: float) -> float:
@@ -130,7 +132,8 @@ def pose_prediction(numbers: Numbers) -> Question:
         2,
         no_event(mean),
         routes=[lambda own: no_event(own["mean"])],
-        slips={"other_outcome": 1 - no_event(mean)},
+        slips={"other_outcome": 1 - no_event(mean), "one_unit": no_event(mean) ** (1 / few)}
+        | ({"whole_group": exp(-mean)} if counts else {}),
     )
     frame = ", ".join(f"{name} = {value!r}" for name, value in new.items())
     fit = f"glm({model.formula.text}, family = {study.family}, data = data)"
@@ -150,7 +153,8 @@ def pose_prediction(numbers: Numbers) -> Question:
             _columns(numbers),
             {"fit": fit},
             also_right=[f'predict(fit, data.frame({frame}), type = "response")'],
-            slips={"no_type": "predict(fit, new)", "no_new_data": "fitted(fit)"},
+            slips={"no_type": "predict(fit, new)", "no_new_data": "fitted(fit)"}
+            | ({} if counts else {"odds_for_probability": "exp(predict(fit, new))"}),
         ),
     ]
     values = {"eta": printed[0], "se": printed[1], "mean": mean, "chance": none.answer}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 import glm
-from study.exercises.comparing import critical_value
+from study.exercises.comparing import critical_value, decision
 from study.exercises.drawing import Rng, by_hand, drawn, pick
 from study.exercises.fitting import LEVEL, Significance, chi_square_test
 from study.exercises.model import Dataset, Numbers, Question
@@ -58,8 +58,10 @@ def mean_at(link: str, eta: float) -> float:
 
 def mean_slips(link: str, eta: float) -> dict[str, float]:
     """What is given for the mean by one who undoes the link wrongly, or not at all."""
-    half_way = {"logit": "odds_for_probability", "inverse": "wrong_inverse"}
-    return {"eta_reported": eta} | ({half_way[link]: exp(eta)} if link in half_way else {})
+    slips = {"eta_reported": eta}
+    if link == "inverse":
+        return slips | {"wrong_inverse": exp(eta), "sign_of_link": -1 / eta}
+    return slips | {"odds_for_probability": exp(eta)} if link == "logit" else slips
 
 
 def significant_rows(p_values: list[float]) -> ChoicesPart:
@@ -79,14 +81,20 @@ def _against_null(model: glm.Fit, printed: Summary) -> tuple[Significance, list[
         1,
         test.statistic,
         also_right=by_hand(lambda r: r(null) - r(residual)),
-        slips={"deviance_for_drop": residual, "deviance_doubled": 2 * test.statistic},
+        slips={
+            "deviance_for_drop": residual,
+            "null_for_drop": null,
+            "deviance_doubled": 2 * test.statistic,
+        },
     )
     df_slips = {"all_parameters": model.rank, "terms_for_df": 2}
     return test, [
         sifted(drop),
-        count_part("df", 1, test.df, **df_slips, residual_df=model.df_residual),
+        count_part(
+            "df", 1, test.df, **df_slips, residual_df=model.df_residual, null_df=model.df_null
+        ),
         critical_value(test),
-        decision_part(test.rejects, lambda own: own["drop"] > own["critical"]),
+        decision(test, "drop"),
     ]
 
 
@@ -144,7 +152,8 @@ def pose_blanks(numbers: Numbers) -> Question:
     model = fit_table(numbers)
     printed = read_summary(model)
     rows = [printed.rows[place] for place in numbers["blanks"]]
-    output = printed.output
+    # The residuals are numbered, which would give n away. R omits them too, from version 4.3.
+    output = re.sub(r"Deviance Residuals:.*?\n\n", "", printed.output, flags=re.DOTALL)
     for column, (row, letter) in enumerate(zip(rows, "ABC", strict=True), 1):
         output = _blanked(output, rf"^{re.escape(row.name)}(?: +\S+){{{column - 1}}}", letter)
     output = _blanked(output, r"^Residual deviance: +\S+ +on", "D")

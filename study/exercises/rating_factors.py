@@ -5,10 +5,16 @@ from math import exp, log
 
 import numpy as np
 
-from study.exercises.comparing import critical_value
+from study.exercises.comparing import critical_value, decision
 from study.exercises.drawing import Rng, drawn, pick, rounded
 from study.exercises.fitting import Significance, chi_square_test, fit_frequency
-from study.exercises.frequency import CONTEXTS, DEVIANCE_TOLERANCE, POISSON, null_deviance_part
+from study.exercises.frequency import (
+    CONTEXTS,
+    DEVIANCE_TOLERANCE,
+    POISSON,
+    deviances_at,
+    null_deviance_part,
+)
 from study.exercises.model import Dataset, Numbers, Question
 from study.exercises.sifting import sifted
 from study.exercises.verdicts import count_part, decision_part
@@ -72,7 +78,7 @@ def pose_three_areas(numbers: Numbers) -> Question:
         sifted(null_deviance_part(numbers, null)),
         count_part("df", 1, test.df, all_parameters=3, terms_for_df=1, residual_df=0),
         critical_value(test),
-        decision_part(test.rejects, lambda own: own["null_deviance"] > own["critical"]),
+        decision(test, "null_deviance"),
     ]
     values = {"others": others, "rates": rates, "mu": null.fitted, "test": test}
     values["d"] = null.deviance_residuals**2
@@ -117,22 +123,20 @@ def _work_two_factors(numbers: Numbers) -> tuple[Numbers, Significance, Signific
     return working, chi_square_test(area_deviance - deviance, 1), chi_square_test(deviance, 1)
 
 
-def _deviance(N: Sequence[int], means: Sequence[float], cancels: bool = False) -> float:
-    """`cancels` leaves out the terms N - mu, whose sum is zero for unrounded means."""
-    pairs = zip(N, means, strict=True)
-    return 2 * sum(y * log(y / mu) - (0 if cancels else y - mu) for y, mu in pairs)
+def _deviance(N: Sequence[int], means: Sequence[float]) -> float:
+    return 2 * sum(y * log(y / mu) - (y - mu) for y, mu in zip(N, means, strict=True))
 
 
 def _sound_deviances(N: Sequence[int], means: Sequence[float]) -> Iterator[float]:
-    for carried in (means, [round(mu, 2) for mu in means], [*map(rounded, means)]):
-        yield _deviance(N, carried, cancels=True)
+    for carried in (means, [round(mu, 2) for mu in means]):
+        yield from deviances_at(N, carried)
 
 
 def pose_two_factors(numbers: Numbers) -> Question:
     working, age, interaction = _work_two_factors(numbers)
     N, beta, rates = numbers["N"], working["beta"], working["rates"]
     means = (rates * numbers["E"]).tolist()
-    deviance = float(POISSON.unit_deviance(np.array(N), np.array(means)).sum())
+    deviance = _deviance(N, means)
 
     def own_means(own: Earlier) -> list[float]:
         return [own[name] for name in MEANS]

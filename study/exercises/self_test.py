@@ -6,21 +6,22 @@ from math import exp, log
 import numpy as np
 
 import glm
-from study.exercises.comparing import critical_value, draw_drop
+from study.exercises.comparing import critical_value, decision, draw_drop
 from study.exercises.drawing import Rng, drawn, pick
 from study.exercises.fitting import chi_square_test
 from study.exercises.frequency import CONTEXTS
+from study.exercises.members import value_of
 from study.exercises.model import Dataset, Numbers, Question
 from study.exercises.sifting import draw_order, in_order, sifted
 from study.exercises.traps_of_tests import KNOWN_DISPERSION
-from study.exercises.verdicts import count_part, decision_part
-from study.marking.parts import ChoicePart, ExplainPart, FormulaPart, NumberPart
+from study.exercises.verdicts import count_part
+from study.marking.parts import ChoicePart, Earlier, ExplainPart, FormulaPart, NumberPart
 
 AVERAGES = [
     *((context, "binomial") for context in ("lapse", "mortality", "health")),
     *((context, family) for context in CONTEXTS for family in ("poisson", "exponential")),
 ]
-# For the average of n observations: each piece of the family's form, and what follows from b.
+# For the average of n observations: the family's form, what follows from b, and two slips.
 PIECES = {
     "binomial": {
         "theta": "log(mu/(1 - mu))",
@@ -28,6 +29,8 @@ PIECES = {
         "c": "log(choose(n, n y))",
         "mean": "e^theta/(1 + e^theta)",
         "V": "mu (1 - mu)",
+        "b_in_mu": "-log(1 - mu)",
+        "V_in_theta": "e^theta/(1 + e^theta)^2",
     },
     "poisson": {
         "theta": "log(mu)",
@@ -35,6 +38,8 @@ PIECES = {
         "c": "n y log(n) - log((n y)!)",
         "mean": "e^theta",
         "V": "mu",
+        "b_in_mu": "mu",
+        "V_in_theta": "e^theta",
     },
     "exponential": {
         "theta": "-1/mu",
@@ -42,6 +47,8 @@ PIECES = {
         "c": "n log(n) + (n - 1) log(y) - log(Gamma(n))",
         "mean": "-1/theta",
         "V": "mu^2",
+        "b_in_mu": "log(mu)",
+        "V_in_theta": "1/theta^2",
     },
 }
 
@@ -52,7 +59,7 @@ def propose_average(rng: Rng) -> Numbers:
 
 def pose_average(numbers: Numbers) -> Question:
     family = numbers["family"]
-    theta, b, c, mean, V = PIECES[family].values()
+    theta, b, c, mean, V, b_in_mu, V_in_theta = PIECES[family].values()
     support = "unit" if family == "binomial" else "positive"
     mu, n = {"mu": support}, {"n": "count"}
     natural = {"theta": "negative" if family == "exponential" else "real"}
@@ -61,7 +68,11 @@ def pose_average(numbers: Numbers) -> Question:
             "theta", 1, theta, mu, slips={"lost_sign": f"-({theta})", "named_parameter": "mu"}
         ),
         FormulaPart(
-            "b", 2, b, natural | n, slips={"lost_sign": f"-({b})", "weight_twice": f"n ({b})"}
+            "b",
+            2,
+            b,
+            natural | n,
+            slips={"lost_sign": f"-({b})", "weight_twice": f"n ({b})", "b_in_mu": b_in_mu},
         ),
         FormulaPart("a", 1, "1/n", n, slips={"a_inverted": "n"}),
         FormulaPart(
@@ -71,16 +82,22 @@ def pose_average(numbers: Numbers) -> Question:
             {"y": support} | n,
             slips={"lost_sign": f"-({c})", "c_not_logged": f"exp({c})"},
         ),
-        FormulaPart("mean", 1, mean, natural, slips={"lost_sign": f"-({mean})"}),
-        FormulaPart("V", 1, V, mu | n, slips={"a_inside": f"({V})/n"}),
+        FormulaPart(
+            "mean",
+            1,
+            mean,
+            natural | n,
+            slips={"lost_sign": f"-({mean})", "total_for_average": f"n ({mean})"},
+        ),
+        FormulaPart("V", 1, V, mu | n, slips={"a_inside": f"({V})/n", "V_in_theta": V_in_theta}),
     ]
     return Question(parts, numbers)
 
 
 def propose_offset(rng: Rng) -> Numbers:
     """`cover` is one policy's time in force, in the `unit` in which the data record it."""
-    context, unit = pick(rng, [*CONTEXTS, "mortality"]), pick(rng, ["years", "months"])
-    rate = rng.uniform(0.05, 0.15) / (10 if context == "mortality" else 1)
+    context, unit = pick(rng, CONTEXTS), pick(rng, ["years", "months"])
+    rate = rng.uniform(0.05, 0.15)
     return {"context": context, "family": "poisson", "unit": unit} | {
         "beta": [round(log(rate), 2), round(rng.uniform(0.2, 0.6), 2)],
         "cover": pick(rng, [0.25, 0.5, 0.75, 2.5] if unit == "years" else [3, 4, 8, 9, 18]),
@@ -103,7 +120,12 @@ def pose_offset(numbers: Numbers) -> Question:
         ExplainPart("why", 3, ["known_coefficient", "log_exposure", "proportional"]),
         FormulaPart("predictor", 2, f"log({exposure}) + {linear}", symbols, slips=slips),
         sifted(NumberPart("expected", 1, years * rate, slips=working)),
-        NumberPart("split", 1, pieces ** (1 - power), slips={"one_piece": pieces**-power}),
+        NumberPart(
+            "split",
+            1,
+            pieces ** (1 - power),
+            slips={"one_piece": pieces**-power, "coefficient_ignored": 1},
+        ),
     ]
     return Question(parts, numbers | {"years": years, "expected": years * rate})
 
@@ -130,7 +152,7 @@ def pose_three_factors(numbers: Numbers) -> Question:
         sifted(NumberPart("drop", 1, test.statistic, slips=slips)),
         count_part("df", 2, test.df, **miscounts),
         critical_value(test),
-        decision_part(test.rejects, lambda own: own["drop"] > own["critical"]),
+        decision(test, "drop"),
         ChoicePart(
             "meaning",
             1,
@@ -165,7 +187,10 @@ def pose_links(numbers: Numbers) -> Question:
     parts = [
         ExplainPart("reasons", 2, ["positive", "multiplicative"]),
         NumberPart(
-            "inverse_mean", 1, 1 / eta, slips={"eta_reported": eta, "wrong_inverse": exp(eta)}
+            "inverse_mean",
+            1,
+            1 / eta,
+            slips={"eta_reported": eta, "wrong_inverse": exp(eta), "sign_dropped": -1 / eta},
         ),
         NumberPart("pole", 1, -a / b, slips={"lost_sign": a / b}),
         NumberPart("log_mean", 1, exp(log_eta), slips={"eta_reported": log_eta}),
@@ -176,7 +201,7 @@ def pose_links(numbers: Numbers) -> Question:
 
 def propose_normal(rng: Rng) -> Numbers:
     """Four responses y with fitted means mu. If they are averages, w holds their weights."""
-    link, variance = pick(rng, ["identity", "identity", "log"]), pick(rng, [2, 4, 5, 9])
+    link, variance = pick(rng, ["identity", "identity", "log"]), pick(rng, [3, 4, 5, 9])
     w = rng.integers(2, 7, 4).tolist() if rng.random() < 0.5 else None
     x = np.arange(1, 5)
     y = rng.normal(
@@ -198,7 +223,18 @@ def pose_normal(numbers: Numbers) -> Question:
     symbols = {"y": "real", "mu": "real", "sigma": "positive"}
     symbols |= {"w": "positive"} if weights else {}
     constant, scaled = f"-log(2 pi sigma^2/{w})/2", f"{w} (y - mu)^2/sigma^2"
-    slips = {"scaled_too_soon": deviance / variance, "squares_doubled": 2 * deviance}
+    slips = {
+        "scaled_too_soon": deviance / variance,
+        "squares_doubled": 2 * deviance,
+        "lost_two": deviance / 2,
+    }
+
+    def by_own_formula(own: Earlier) -> float:
+        rows = zip(y, mu, weights or [1] * 4, strict=True)
+        return sum(
+            value_of(own["unscaled"], y=a, mu=b, w=c, sigma=variance**0.5) for a, b, c in rows
+        )
+
     parts = [
         FormulaPart("saturated", 1, constant, symbols, slips={"saturated_zero": "0"}),
         FormulaPart(
@@ -224,6 +260,7 @@ def pose_normal(numbers: Numbers) -> Question:
             "deviance",
             2,
             deviance,
+            routes=[by_own_formula],
             slips=slips | ({"no_weights": squares.sum()} if weights else {}),
         ),
         NumberPart(

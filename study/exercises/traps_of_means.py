@@ -59,6 +59,8 @@ def pose_link(numbers: Numbers) -> Question:
         theta, slips["lost_sign"] = "-1/mu", theta
         miscalled["lower_case_gamma"] = call.replace("Gamma", "gamma")
     binary = family == "binomial"
+    if used == "log" and not binary:
+        miscalled["mean_of_transformed"] = f"glm(log(y) ~ x, family = {family}, data = data)"
     parts = [
         ChoicePart(
             "canonical", 1, canonical, list(TYPED_LINKS), slips={"used_for_canonical": used}
@@ -127,13 +129,13 @@ def pose_predictor(numbers: Numbers) -> Question:
     link, beta = numbers["link"], numbers["beta"]
     eta = float(np.dot(beta, [1, numbers["x"], numbers["z"]]))
     mean = mean_at(link, eta)
+    slips = mean_slips(link, eta) | {"no_intercept": mean_at(link, eta - beta[0])}
+    if numbers["z"]:
+        slips["dummy_omitted"] = mean_at(link, eta - beta[2])
+    else:
+        slips["dummy_at_base"] = mean_at(link, eta + beta[2])
     parts = [
-        NumberPart(
-            "mean",
-            3,
-            mean,
-            slips=mean_slips(link, eta) | {"no_intercept": mean_at(link, eta - beta[0])},
-        ),
+        NumberPart("mean", 3, mean, slips=slips),
         NumberPart(
             "printed",
             1,

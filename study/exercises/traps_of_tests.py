@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import chdtri, fdtri
 
 import glm
-from study.exercises.comparing import critical_value, draw_drop, draw_p_value
+from study.exercises.comparing import critical_value, decision, draw_drop, draw_p_value
 from study.exercises.drawing import Rng, by_hand, drawn, pick, rounded, shuffled
 from study.exercises.fitting import LEVEL, chi_square_test
 from study.exercises.frequency import CONTEXTS
@@ -45,7 +45,7 @@ def propose_scaling(rng: Rng) -> Numbers:
     }[case]
     p_value = draw_p_value(rng, bool(rng.random() < 0.55))
     drop = df * fdtri(df, residual_df, 1 - p_value) if case == "estimated" else chdtri(df, p_value)
-    larger = phi * residual_df * rng.uniform(0.92, 1.12)
+    larger = phi * residual_df * rng.uniform(0.92, 1.08)
     return {"context": pick(rng, CONTEXTS), "family": DISPERSIONS[case], "case": case} | {
         "given": given,
         "deviances": [round(float(larger + phi * drop), 2), round(larger, 2)],
@@ -75,12 +75,22 @@ def pose_scaling(numbers: Numbers) -> Question:
             drop / divisor * (df if test == "f" else 1) / (df if own["test"] == "f" else 1)
         )
 
+    # An F test may also estimate phi from the larger model's deviance, as R's drop1 does.
+    by_deviance = drop / df / (larger / residual_df)
+    routes, also_right = (
+        [for_own_test],
+        by_hand(lambda r: r(smaller / divisor) - r(larger / divisor)),
+    )
+    if test == "f":
+        also_right.append(by_deviance)
+    else:
+        routes.append(lambda own: by_deviance if own["test"] == "f" else drop / divisor)
     statistic = NumberPart(
         "statistic",
         2,
         drop / divisor,
-        routes=[for_own_test],
-        also_right=by_hand(lambda r: r(smaller / divisor) - r(larger / divisor)),
+        routes=routes,
+        also_right=also_right,
         slips=slips,
     )
     rejects = statistic.answer > critical.answer
@@ -91,7 +101,7 @@ def pose_scaling(numbers: Numbers) -> Question:
         decision_part(rejects, lambda own: own["statistic"] > own["critical"]),
     ]
     values = {"df": df, "drop": drop, "statistic": statistic.answer, "critical": critical.answer}
-    return Question(parts, numbers | values | {"rejects": rejects})
+    return Question(parts, numbers | values | {"rejects": rejects, "by_deviance": by_deviance})
 
 
 def _added(numbers: Numbers) -> int:
@@ -124,6 +134,8 @@ def pose_counting(numbers: Numbers) -> Question:
         "slopes": (1, a),
     }[added]
     slips = {"levels_for_df": levels, "terms_for_df": terms, "all_parameters": p}
+    if added == "crossed":
+        slips |= {"interaction_cells": a * b, "main_effect_uncounted": (a - 1) * (b - 1)}
     parts = [
         count_part("df", 2, test.df, **slips, residual_df=n - p),
         NumberPart(
@@ -135,7 +147,7 @@ def pose_counting(numbers: Numbers) -> Question:
             exact=True,
         ),
         critical_value(test),
-        decision_part(test.rejects, lambda own: test.statistic > own["critical"]),
+        decision(test),
     ]
     return Question(parts, numbers | {"test": test, "p": p})
 
@@ -204,7 +216,7 @@ def pose_residuals(numbers: Numbers) -> Question:
 
     n, df = numbers["n"], numbers["n"] - numbers["p"]
     slips = {
-        "deviance_residuals_misused": numbers["deviance"] / df,
+        "phi_from_deviance": numbers["deviance"] / df,
         "divisor_n": numbers["pearson"] / n,
     }
     phi = NumberPart("phi", 2, numbers["pearson"] / df, slips=slips)

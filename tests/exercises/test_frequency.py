@@ -119,3 +119,9 @@ def test_rounding_too_early_is_named_and_earns_nothing():
     shortcut = 2 * (117 * log(117 / 107.1) + 47 * log(47 / 56.1))  # with a rate of 0.102
     mark = mark_parts(parts, {"null_deviance": f"{shortcut:.3f}"})["null_deviance"]
     assert (mark.slip, mark.marks) == ("rounded_early", 0)
+
+
+def test_rounding_each_ratio_to_four_figures_is_sound():
+    parts = GENERATOR.pose({"N": [39, 250], "E": [450, 1750]}).parts  # the deviance is 9.59
+    typed = 2 * (250 * 0.08342 + 39 * -0.4163)  # the logarithms of 1.087 and 0.6595
+    assert mark_parts(parts, {"null_deviance": f"{typed:.2f}"})["null_deviance"].verdict == "right"

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 from scipy.special import expit
 
+from study.exercises.r_cases import CASES, draw_frame
 from study.exercises.r_modelling import GENERATORS
 from study.marking import read_number
 from study.marking.answers import mark_parts
@@ -99,3 +100,10 @@ def test_working_residuals_are_pearsons_only_for_a_gamma_with_a_log_link(case, e
     changes = {"case": case, "kind": "pearson", "new": {"age": 5, "rooms": 5, "zone": 2}}
     typed = "plot(fitted(fit), fit$residuals)"
     assert verdict("predict-and-check", changes, "plot", typed) == expected
+
+
+def test_a_gamma_with_the_inverse_link_is_fitted_from_rs_own_start():
+    case, rng = CASES["home_amounts"], np.random.default_rng(0)
+    for _ in range(300):
+        data = draw_frame(rng, case, ["factor", "square"])
+        assert not case.fit(f"{case.main_effects} + I(rooms^2)", data).warnings

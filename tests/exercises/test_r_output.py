@@ -33,15 +33,18 @@ def test_a_poisson_summary_is_read_as_printed():
 def test_each_blank_hides_its_own_answer_and_nothing_else():
     for _, answers, question in solved("summary-with-blanks"):
         values = question.values
-        shown, whole = values["output"].split(), values["printed"].output.split()
+        assert "Residuals" not in values["output"]  # they are numbered up to n
+        tables = [
+            text.partition("Coefficients")[2]
+            for text in (values["output"], values["printed"].output)
+        ]
+        shown, whole = map(str.split, tables)
         hidden = {
             left[1]: float(was) for left, was in zip(shown, whole, strict=True) if left != was
         }
         assert hidden == approx({letter: answers[letter] for letter in "ABCD"}, rel=2e-3)
         assert answers["n"] == len(values["events"])
-        assert (
-            len(values["output"]) == len(values["printed"].output) + 2
-        )  # only [D] needs more room
+        assert len(tables[0]) == len(tables[1]) + 2  # only [D] needs more room
 
 
 def test_a_gamma_summary_is_read_as_printed():

@@ -94,3 +94,9 @@ def test_the_normal_deviance_is_twice_a_gap_in_log_likelihood():
         gap = stats.norm.logpdf(y, y, spread) - stats.norm.logpdf(y, values["mu"], spread)
         assert answers["scaled_deviance"] == approx(2 * gap.sum())
         assert answers["deviance"] == approx(2 * gap.sum() * values["variance"])
+
+
+def test_the_normal_deviance_follows_from_a_wrong_contribution():
+    question = next(solved("normal-deviance-as-squares"))
+    half = question.answers["deviance"] / 2
+    assert question.verdicts(unscaled="(y_i - mu_i)^2/2", deviance=half) == ["wrong", "follows"]

@@ -106,3 +106,13 @@ def test_the_gammas_natural_parameter_keeps_its_sign(typed, verdict):
     generator = GENERATORS["trap-canonical-link"]
     marked = mark_parts(generator.pose(generator.draw(0)).parts, {"theta": typed})["theta"]
     assert (marked.slip or marked.verdict) == verdict
+
+
+@pytest.mark.parametrize(
+    ("case", "given", "verdict"), [("estimated", 0.4, "right"), ("shape_known", 3, "follows")]
+)
+def test_an_f_test_may_take_its_dispersion_from_the_deviance(case, given, verdict):
+    numbers = {"case": case, "given": given, "deviances": [27.59, 22.6], "residual_df": [62, 60]}
+    parts = GENERATORS["trap-scaled-deviance"].pose(numbers).parts
+    typed = {"test": "f", "statistic": "(4.99/2)/(22.6/60)"}
+    assert mark_parts(parts, typed)["statistic"].verdict == verdict
