@@ -109,7 +109,8 @@ def read_as(part: Part, text: str) -> Tex | None:
 
 
 def _as_meant(part: FormulaPart, text: str, symbols: Mapping[str, str]) -> str:
-    return undecorated(text if part.answer == "0" else without_zero(text), symbols)
+    bare = undecorated(text, symbols)
+    return bare if part.answer == "0" else without_zero(bare)
 
 
 def _domains(parts: Sequence[Part]) -> dict[str, str]:

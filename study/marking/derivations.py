@@ -19,12 +19,11 @@ from study.marking.script import Link, links_of
 from study.marking.table import Prose
 from study.marking.task import DerivationTask, Verdict
 from study.marking.truth import Finding, Judge, Status
-from study.notation.limits import MAX_NESTING, Work
+from study.notation.limits import MAX_LINES, MAX_NESTING, Work
 from study.notation.lines import Line, line_tex
 from study.notation.reason import Reason, Tex, Unreadable
 from study.notation.tree import Symbol
 
-MAX_LINES = 60
 WORST_FIRST: tuple[Status, ...] = ("false", "unreadable", "unchecked", "true")
 ONLY_SUPPOSED = Finding("unchecked", Reason("only_supposed"))
 

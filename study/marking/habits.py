@@ -5,25 +5,33 @@ from collections.abc import Collection
 from fractions import Fraction
 
 from study.marking.answer_box import is_label, split_working
+from study.notation.source import Source
 
-DECORATIONS = {"_": r"_(?:i\b|\{i\})|ᵢ", "hat": r"\\hat|[_-]?hat(?![a-z])|\u0302"}
-CONSTANT = r"\+ ?const(?:ant)?\.? ?$"
+INDEX = r"_(?:i\b|\{i\})"
+HAT_OVER = r"(?<![^\W\d])\\?(?:wide)?hat\s*[({]\s*(\\?[^\W\d_]+)\s*[)}]"
+# The minus of y-hat(beta_1) is a real one, and that of mu-hat(1 - mu-hat) only a hyphen.
+HAT = r"\\(?:wide)?hat|(?:[-_^](?!hat[({]\\?\w+[)}]))?hat(?![a-z])|\u0302"
+CONSTANT = r"(?i)\+\s*const(?:ant)?\.?\s*$"
 LARGEST_DENOMINATOR = 60
 
 
 def undecorated(text: str, symbols: Collection[str]) -> str:
     """y_i, mu-hat and b0 are y, mu and beta_0, unless the question has such symbols."""
-    for mark, written in DECORATIONS.items():
-        if not any(mark in name for name in symbols):
-            text = re.sub(written, " ", text)
+    bare = plain = Source.of(text).text
+    if not any("_i" in name for name in symbols):
+        bare = re.sub(INDEX, " ", bare)
+    if not any("hat" in name for name in symbols):
+        bare = re.sub(HAT_OVER, r" \1", bare)
+        bare = re.sub(rf"(?:{HAT})(_?)", lambda hat: hat[1] or " ", bare)  # keeping a subscript on
     if "b" not in symbols and any(name.startswith("beta_") for name in symbols):
-        text = re.sub(r"(?<![A-Za-z\\])b(?=_?\d)", "beta", text)
-    return re.sub(CONSTANT, "", text)
+        bare = re.sub(r"(?<![A-Za-z\\])b(?=(?:_\{?)?\d)", "beta", bare)
+    bare = re.sub(CONSTANT, "", bare)
+    return text if bare == plain else bare  # so that a refusal can quote what was typed
 
 
 def without_zero(text: str) -> str:
     """A score is often written as the equation that sets it to zero."""
-    rest = re.sub(r"^ ?0 ?=|= ?0 ?$", "", text)
+    rest = re.sub(r"^\s*0\s*=|=\s*0\s*$", "", text)
     return text if rest == text or is_label(split_working(rest)[-1]) else rest
 
 

@@ -103,6 +103,8 @@ def specify(formula: glm.Formula, columns: Columns, weights: str | None = None) 
         raise _refusal(error) from None
     X = model.design.matrix()
     lengths = np.linalg.norm(X, axis=0)
+    if not np.isfinite(lengths).all():
+        raise Unreadable("model_unusable")
     directions, sizes, _ = np.linalg.svd(X[:, lengths > 0] / lengths[lengths > 0], False)
     return Specified(model.y, model.w, model.offset, directions[:, sizes > 1e-9])
 

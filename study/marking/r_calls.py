@@ -54,9 +54,10 @@ def difference(expected: object, typed: object, name: str = "") -> Reason | None
 
 
 def formula_in(text: str) -> str:
-    """The formula of a call of glm, if more than the formula was written."""
-    call = read_call(statements(text)[-1][1]) if "glm(" in text.partition("#")[0] else None
-    return _with_offset(call.matched(GLM)) if call and call.function == "glm" else text
+    """The formula of a call of glm or lm, if more than the formula was written."""
+    code = text.partition("#")[0]
+    call = read_call(statements(text)[-1][1]) if re.search(r"\bg?lm\s*\(", code) else None
+    return _with_offset(call.matched(GLM)) if call and call.function in ("glm", "lm") else code
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class Workspace:
             return self._request(value)
         later = "\n".join(f"{target} <- {code}" if target else code for target, code in rest)
         column = re.escape(name.rpartition("$")[2])
+        if value.startswith(("library(", "require(")):
+            return self.read(later)
         if found := re.fullmatch(rf"attach\(\s*({NAME})\s*\)", value):
             return replace(self, attached=found[1]).read(later)
         if re.fullmatch(rf"factor\(\s*(?:{NAME}\$)?{column}\s*\)", plain_factors(value)):
@@ -188,7 +191,7 @@ class Workspace:
 
     def _inverted(self, inner: Request, link: str) -> Request:
         """A predictor put through the inverse of the fit's own link is the mean."""
-        is_mean = inner.arguments.get("type") == "link" and (
+        is_mean = (inner.function, inner.arguments.get("type")) == ("predict", "link") and (
             self.read(self.fits[str(inner.arguments["object"])]).arguments["link"] == link
         )
         return replace(inner, arguments={**inner.arguments, "type": is_mean and "response"})

@@ -9,6 +9,7 @@ from study.marking.models import tidy
 from study.notation.reason import Unreadable
 
 STRING = r"""(?:"[^"]*"|'[^']*')"""
+UNFINISHED = ("<-", "=", "~", "+", "*")  # after one of these, R reads on
 TARGET = rf"{NAME}(?:\${NAME})?"
 
 
@@ -39,7 +40,10 @@ class Call:
 
 def statements(text: str) -> list[tuple[str, str]]:
     """What each statement assigns to, or "", and its expression. Prompts and comments are cut."""
-    code = re.sub(rf"(?m)({STRING})|#.*|^\s*>|\bstats::", lambda found: found[1] or "", tidy(text))
+    text = tidy(text)
+    if text.startswith(">"):  # from the console, which prompts for the rest of a call with a plus
+        text = text.replace("\n+", "\n")
+    code = re.sub(rf"(?m)({STRING})|#.*|^\s*>|\bstats::", lambda found: found[1] or "", text)
     found = []
     for piece in filter(None, _split(code, ";\n")):
         if piece.startswith("(") and read_call(piece):  # R then prints what is assigned
@@ -91,7 +95,7 @@ def _split(text: str, separators: str) -> list[str]:
             raise Unreadable("call_unbalanced")
         if depth > MAX_DEPTH:
             raise Unreadable("code_too_deep", limit=MAX_DEPTH)
-        if mark in separators and not depth and not text[:place].rstrip().endswith(("<-", "=")):
+        if mark in separators and not depth and not text[:place].rstrip().endswith(UNFINISHED):
             cuts.append(place)
     if depth:
         raise Unreadable("call_unbalanced")

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from study.marking.script import HAT, Chain, Supposition, chains_of
 from study.marking.setting import Setting
-from study.notation.limits import Work
+from study.notation.limits import MAX_LINES, Work
 from study.notation.lines import Line, read_line, split_comment
 from study.notation.own_names import extended, introduced, spelt_out
 from study.notation.reason import Reason, Unreadable
@@ -22,7 +22,8 @@ from study.notation.vocabulary import Signatures, Vocabulary
 STEPS_PER_CHARACTER_READ = 4
 # The rest of an expression that began on the line above, and the start of one that goes on.
 RUNS_ON = re.compile(r"\s*(?:[+/]|[-*](?!\s+[^\W\d]{4,}\s))[^=<>]+")
-BREAKS_OFF = re.compile(r"[-+*/]\s*$")
+BREAKS_OFF = tuple("-+*/")
+MOST_LINES_TO_JOIN = 10 * MAX_LINES  # any more are refused as they stand
 SUPPOSES = re.compile(
     r"(?i)\s*(?:(?:now|so|and|but|let us|let's|כעת|עכשיו|אבל),?\s+)*"
     r"(?:if|suppos(?:e|ing)|assum(?:e|ing)|ו?(?:אם|נניח|בהנחה))\b(?! and only| ורק)"
@@ -49,16 +50,19 @@ class TypedLine:
 
 def split_block(block: str) -> list[str]:
     """The lines of a pasted block, less the empty ones, with any broken expression joined up."""
+    typed = [line for each in block.splitlines() if (line := visible(each).strip())]
+    if len(typed) > MOST_LINES_TO_JOIN:
+        return typed
     lines: list[str] = []
     above = ""
-    for line in filter(None, (visible(each).strip() for each in block.splitlines())):
+    for line in typed:
         plain = ""
         with suppress(Unreadable):
             plain = Source.of(line).text
         if (
             "#" not in above
             and "=" in above
-            and (RUNS_ON.fullmatch(plain) or BREAKS_OFF.search(above))
+            and (RUNS_ON.fullmatch(plain) or above.rstrip().endswith(BREAKS_OFF))
         ):
             lines[-1] += f" {line}"
             above += plain

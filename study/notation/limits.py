@@ -3,6 +3,7 @@
 from study.notation.reason import Unreadable
 
 MAX_CHARACTERS = 1000
+MAX_LINES = 60
 MAX_NESTING = 40
 MAX_DERIVATIVE_ORDER = 3
 MAX_STEPS = 300_000

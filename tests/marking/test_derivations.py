@@ -315,3 +315,8 @@ def test_a_supposition_neither_spoils_a_proof_nor_makes_one(tasks):
 def test_the_first_step_from_the_right_is_not_yet_the_goal(tasks):
     marked = mark_derivation(tasks["offset-rate"], ["exp(beta_0 + beta_1 x) = exp(ln mu - ln E)"])
     assert [each.earned for each in marked.milestones] == [True, False]
+
+
+def test_a_block_far_past_the_limit_is_not_joined_up():
+    assert split_block("x = 1 +\n" + "1 +\n" * 3) == ["x = 1 + 1 + 1 + 1 +"]
+    assert len(split_block("x = 1 +\n" + "1 +\n" * 60_000)) == 60_001

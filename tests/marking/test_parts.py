@@ -145,3 +145,30 @@ def test_a_score_may_be_set_to_zero(typed, verdict):
 def test_b_may_stand_for_beta():
     symbols = dict.fromkeys(("beta_0", "beta_1", "x"), "real")
     assert last([FormulaPart("eta", 1, "beta_0 + beta_1 x", symbols)], eta="b0 + b_1 x")[1] == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed"),
+    [
+        *(
+            ("y - mu", typed)
+            for typed in (
+                *("y-hat(mu)", "y-hat{mu}", r"y-\widehat{\mu}", "y-mu^hat", "y-mu-hat"),
+                *("y_i - mu_i =  0", "y - mu  +  Const"),
+            )
+        ),
+        ("mu (1 - mu)", "mu-hat(1 - mu-hat)"),
+        ("exp(mu)", "e^hat(mu)"),
+        ("y - beta_1", "y-hat(beta_1)"),
+        *(
+            ("beta_0 + beta_1 y", typed)
+            for typed in (
+                *("beta_0 + beta_1 y_i", "hat(beta)_0 + hat(beta)_1 y", "β̂₀ + β̂₁y", "b₀ + b₁y"),
+                *(r"\hat{\beta}_0 + \hat{\beta}_1 y", "beta_hat_0 + beta_hat_1 y"),
+            )
+        ),
+    ],
+)
+def test_taking_off_a_hat_or_an_index_changes_nothing_else(answer, typed):
+    symbols = dict.fromkeys(("y", "mu", "beta_0", "beta_1"), "positive")
+    assert last([FormulaPart("d", 1, answer, symbols)], d=typed)[0] == "right"
