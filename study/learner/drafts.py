@@ -15,8 +15,9 @@ def fingerprint(draft: Answers) -> str:
 
 def merge(stored: Answers, typed: Answers) -> Answers:
     merged = stored | typed
-    if LINES in stored and LINES in typed:
-        merged[LINES] = _merge_lines(stored[LINES].split("\n"), typed[LINES].split("\n"))
+    for box in stored.keys() & typed.keys():
+        if box.rpartition(".")[2] == LINES:  # in an exam, after the number of its question
+            merged[box] = _merge_lines(stored[box].split("\n"), typed[box].split("\n"))
     return merged
 
 

@@ -105,3 +105,10 @@ def test_a_tab_that_has_fallen_behind_erases_nothing(client, sitting):
     client.post(SECOND, data={"seen": seen, "2.0.df": "1"})
     client.post(SECOND, data={"seen": seen, "2.0.beta_0": "-3"})
     assert sitting().answers == {"2.0.df": "1", "2.0.beta_0": "-3"}
+
+
+def test_a_tab_that_has_fallen_behind_erases_no_line_of_a_derivation(client, sitting):
+    seen = re.search('name="seen" value="(.*?)"', client.get(FIRST).text)[1]
+    client.post(FIRST, data={"seen": seen, "1.0.lines": f"{REWRITE}\ntheta = log(mu)"})
+    client.post(FIRST, data={"seen": seen, "1.0.lines": "phi = 1"})
+    assert sitting().answers == {"1.0.lines": f"{REWRITE}\ntheta = log(mu)\nphi = 1"}
