@@ -1,6 +1,7 @@
 """Markdown to HTML: formulas are lifted out first and put back, typeset, last."""
 
 import re
+import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from xml.etree import ElementTree
@@ -89,7 +90,11 @@ def _parse(markdown: str, lang: str) -> tuple[Element, list[Formula]]:
     for number, place in enumerate(found):
         pieces += [markdown[position : place.start], chr(_code_point(number, place.formula))]
         position = place.end
-    html = _converter(lang).convert("".join(pieces) + markdown[position:])
+    html = (
+        _converter(lang, threading.get_ident())
+        .reset()
+        .convert("".join(pieces) + markdown[position:])
+    )
     tree = ElementTree.fromstring(f"<div>{html}</div>")
     _number_headings(tree)
     _fold_derivations(tree)
@@ -98,7 +103,9 @@ def _parse(markdown: str, lang: str) -> tuple[Element, list[Formula]]:
     return tree, formulas
 
 
-def _converter(lang: str) -> Markdown:
+@lru_cache(maxsize=64)
+def _converter(lang: str, _thread: int) -> Markdown:
+    """One for each thread, as it holds the state of the text that it is converting."""
     quotes = {"smart_quotes": lang == "en", "smart_dashes": False, "smart_ellipses": False}
     converter = Markdown(
         extensions=["admonition", "fenced_code", "sane_lists", "smarty", "tables"],

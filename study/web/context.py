@@ -1,7 +1,7 @@
 """What a view works with: the course, the learner's records, and the learner's time."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -30,9 +30,18 @@ def course() -> Course:
     return services().course
 
 
-def transaction(*, write: bool = False) -> AbstractContextManager[Records]:
-    """On the rows of the learner whose request this is, and no one else's."""
-    return services().database.transaction(g.learner_id, write=write)
+@contextmanager
+def transaction(*, write: bool = False) -> Iterator[Records]:
+    """On the rows of the learner whose request this is. A read joins one that is already open."""
+    if "records" in g:
+        assert not write, "a write would wait for the transaction around it"
+        yield g.records
+        return
+    with services().database.transaction(g.learner_id, write=write) as g.records:
+        try:
+            yield g.records
+        finally:
+            del g.records
 
 
 def now() -> datetime:

@@ -100,10 +100,11 @@ class Overview:
 
 
 def load_overview() -> Overview:
-    content, sections = course(), card_sections()
-    # The learner's own cards first: they were written to be learnt now.
-    card_ids = sorted(sections, key=content.cards.__contains__)
+    content = course()
     with transaction() as records:
+        sections = card_sections()
+        # The learner's own cards first: they were written to be learnt now.
+        card_ids = sorted(sections, key=content.cards.__contains__)
         readings, slips = load_readings(records), load_slips(records)
         deck = load_deck(records, card_ids, now())
     slips = [

@@ -15,6 +15,11 @@ DERIVATION = "/en/derivations/poisson-family"
 REWRITE = "log(f) = y log(mu) - mu - log(y!)"
 
 
+@pytest.fixture
+def database_kind():
+    return "sqlite"  # some of these tests read its file
+
+
 def post(client, path, **data):
     return client.post(path, data=data, follow_redirects=True).text
 
