@@ -45,6 +45,7 @@ on("submit", ".lab-model", async (event, form) => {
   if (!isFitted) return;
   document.getElementById("results").replaceWith(fragment);
   document.getElementById("lab-fitted").textContent = fragment.dataset.fitted;
+  form.scrollIntoView(); // or the summary would be below the edge of the window
   forgetDraft();
   showAddress(url);
   fetchSlowParts();

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 import glm
-from study.lab.effects import column_parts
-from study.lab.rounding import short
+from study.lab.effects import column_parts, shared_columns
+from study.lab.rounding import ratio_digits, short
 
 CELL = re.compile(r"(< ?\S+|\S+)")
 NUMBER = r"(-?\d[\d.e+-]*|-?Inf|NaN|NA)"
@@ -152,7 +152,8 @@ class _Describer:
     def _estimate(self, row: int, values: dict[str, str]) -> Piece:
         fit, parts, beta = self.fit, self.parts[row], self.fit.coefficients[row]
         with np.errstate(all="ignore"):
-            values |= {"ratio": short(np.exp(beta)), "mean": short(fit.link.inverse(beta))}
+            ratio, mean = np.exp(beta), fit.link.inverse(beta)
+        values |= {"ratio": short(ratio, ratio_digits(ratio)), "mean": short(mean)}
         scale = fit.link.name if fit.link.name in ("log", "logit", "identity") else "other"
         if not parts:
             return Piece(values["value"], "intercept", values)
@@ -161,6 +162,8 @@ class _Describer:
             return Piece(values["value"], "interaction", values)
         if any(variable in term and len(term) > 1 for term in fit.formula.terms):
             return Piece(values["value"], "main-effect", values)
+        if shared := shared_columns(fit.formula).get(variable):
+            return Piece(values["value"], "shared-column", values | {"column": shared})
         values["variable"] = variable
         if level is None:
             return Piece(values["value"], f"slope-{scale}", values)

@@ -1,5 +1,6 @@
 """The coefficients, as what each one does: to the linear predictor, the mean or the odds."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 import glm
+from study.lab.rounding import ratio_digits
 
 # What exp(beta) is under each link that gives it a meaning.
 RATIOS = {"log": "relativity", "logit": "odds_ratio"}
@@ -28,6 +30,10 @@ class Effect:
     lower: float  # NaN where there is no valid interval
     upper: float
     is_base: bool = False
+
+    @property
+    def digits(self) -> int:
+        return ratio_digits(self.value, self.lower, self.upper)
 
 
 def column_parts(fit: glm.Fit) -> list[tuple[Part, ...]]:
@@ -57,6 +63,19 @@ def effects(fit: glm.Fit) -> list[Effect]:
                 table.append(Effect(_name(base), base, outcome, ratios, np.nan, np.nan, True))
             table.append(Effect(name, parts, outcome, *numbers.tolist()))
     return table
+
+
+def shared_columns(formula: glm.Formula) -> dict[str, str]:
+    """For x and I(x^2), which cannot change apart, the column that they share."""
+    in_terms = frozenset[str]().union(*formula.terms)
+    columns = {v: sorted(set(formula.variables[v].columns())) for v in in_terms}
+    uses = Counter(name for names in columns.values() for name in names)
+    return {v: name for v, names in columns.items() for name in names if uses[name] > 1}
+
+
+def are_entangled(formula: glm.Formula) -> bool:
+    """Whether some term cannot change while the others are held fixed."""
+    return any(len(term) > 1 for term in formula.terms) or bool(shared_columns(formula))
 
 
 def _name(parts: tuple[Part, ...]) -> str:

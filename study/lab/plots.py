@@ -1,7 +1,7 @@
 """The plots that check a model, and the scale on which its effects are drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import floor, isfinite, log10
 
 import numpy as np
@@ -16,6 +16,7 @@ FEW_POINTS, MOST_POINTS = 50, 2000
 EXTREMES = 50  # which a sample always includes, as they are what the plots are for
 TAGGED = 3
 COOK_CONTOURS = (0.5, 1)
+MOST_CLASSES, GROUPS = 8, 10
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Plots:
     panels: dict[str, Panel]
     shown: int
     rows: int
+    classes: dict[str, Panel] = field(default_factory=dict)  # of a multinomial
     extremes: int = EXTREMES
 
 
@@ -30,10 +32,17 @@ class Plots:
 def diagnostic_plots(fitted: Fitted) -> Plots | None:
     """As R's plot() has them, but for deviance residuals against the fitted means in the first."""
     fit = fitted.fit
-    if fitted.is_multinomial or not (fit.df_residual and fit.rank and fit.dispersion > 0):
+    if not (fit.df_residual and fit.rank and fit.dispersion > 0):
         return None
     used, h = fit.model.w > 0, fit.leverage
     rows, residuals = fitted.rows[used], fit.deviance_residuals[used]
+    shown = min(len(rows), MOST_POINTS)
+    if fitted.is_multinomial:
+        leverage = _scatter(h, residuals, fit.cooks_distance, rows, 0)
+        y, mu, w = fit.model.y[used], fit.fitted[used], fit.model.w[used]
+        commonest = sorted(_largest(w @ y, MOST_CLASSES))
+        classes = {fit.classes[k]: _calibration(y[:, k], mu[:, k], w) for k in commonest}
+        return Plots({"unsigned": leverage}, shown, len(rows), classes)
     scale = np.where(h < 1, np.sqrt(fit.dispersion * (1 - h)), np.nan)
     pearson = fit.pearson_residuals[used] / scale
     against_fitted = _scatter(fit.fitted[used], residuals, abs(residuals), rows)
@@ -42,7 +51,18 @@ def diagnostic_plots(fitted: Fitted) -> Plots | None:
         "quantiles": _against_normal(residuals / scale, rows),
         "leverage": _with_contours(_scatter(h, pearson, fit.cooks_distance, rows, 0), fit.rank),
     }
-    return Plots(panels, min(len(rows), MOST_POINTS), len(rows))
+    return Plots(panels, shown, len(rows))
+
+
+def _calibration(y: Floats, mu: Floats, w: Floats) -> Panel:
+    """Observed shares against mean fitted probabilities. Rows that tie stay in one group."""
+    ranked = mu.round(10)
+    edges = np.quantile(ranked, np.arange(1, GROUPS) / GROUPS, method="lower")
+    groups = np.unique(np.searchsorted(edges, ranked), return_inverse=True)[1]
+    expected, observed = (np.bincount(groups, w * v) / np.bincount(groups, w) for v in (mu, y))
+    axis = _axis(np.append(expected, observed))
+    ends = [axis.low, axis.high]
+    return Panel(axis, axis, [Line(ends, ends, "second thin"), _dots(expected, observed)], [])
 
 
 def _largest(sizes: Floats, count: int) -> Ints:

@@ -39,8 +39,10 @@ class Report:
     def __init__(self, fitted: Fitted) -> None:
         self.fitted, self.fit = fitted, fitted.fit
         self.scale = effects.RATIOS.get(self.fit.link.name)
+        self.is_entangled = effects.are_entangled(self.fit.formula)
         self.size = len(self.fit.rows) * self.fit.coefficients.size
         self.is_quick = self.size * len(self.fit.formula.terms) <= QUICK_SIZE
+        self._anova: str | Refusal | None = None
 
     @property
     def memory(self) -> int:
@@ -68,12 +70,15 @@ class Report:
     def ruler(self) -> plots.Ruler:
         return plots.ruler(self.effects, ratios=self.scale is not None)
 
-    @cached_property
+    @property
     def anova(self) -> str | Refusal:
-        try:
-            return comparing.analysis_of_deviance(self.fitted)
-        except Refusal as refusal:
-            return refusal.with_traceback(None)
+        # Python 3.11's cached_property has one lock for all reports, which would wait for this one.
+        if self._anova is None:
+            try:
+                self._anova = comparing.analysis_of_deviance(self.fitted)
+            except Refusal as refusal:
+                self._anova = refusal.with_traceback(None)
+        return self._anova
 
     @cached_property
     def plots(self) -> plots.Plots | None:

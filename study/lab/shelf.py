@@ -14,6 +14,13 @@ class Shelf:
         self._kept: dict[tuple[Hashable, ...], tuple[Any, int]] = {}  # the latest used is last
         self._lock = threading.Lock()
 
+    def find(self, key: tuple[Hashable, ...]) -> Any:
+        """None if it is not kept."""
+        with self._lock:
+            if found := self._kept.pop(key, None):
+                self._kept[key] = found
+            return found and found[0]
+
     def get(
         self,
         key: tuple[Hashable, ...],
@@ -21,12 +28,11 @@ class Shelf:
         weigh: Callable[[Kept], int] | None = None,
     ) -> Kept:
         """What has no `weigh` is small, and no room is made for it."""
-        with self._lock:
-            if found := self._kept.pop(key, None):
-                self._kept[key] = found
-                kept: Kept = found[0]
-                return kept
-            if weigh:  # first, so that a large fit goes before the next is made
+        kept: Kept | None = self.find(key)
+        if kept is not None:
+            return kept
+        if weigh:  # first, so that a large fit goes before the next is made
+            with self._lock:
                 self._shrink()
         made = make()
         with self._lock:

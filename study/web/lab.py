@@ -49,7 +49,7 @@ def upload() -> ResponseReturnValue:
     file = stored.File(stored.id_of(content), "file" if sent else "paste", name, now())
     try:
         with suppress(Misread):  # it is kept, as a choice on its own page may mend it
-            cells = new_bench(file).cells(lambda: content)
+            cells = new_bench(file).cells(content)
             file = file if sent else replace(file, name=", ".join(cells.columns)[:80])
         _keep(file, content)
     except Refusal as refusal:

@@ -4,8 +4,8 @@ The database is the record. The shelf only saves working things out again, and i
 the learner and hold every choice, so nothing on it is ever stale or another's.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,6 +16,7 @@ from study.lab.shelf import Shelf
 from study.learner import lab as stored
 from study.learner.database import Records
 from study.web.context import transaction
+from study.web.lab_turns import LARGE_FILE, LARGE_TABLE, turn
 
 # The lab's libraries are imported on first use, so that they do not slow the app's start.
 if TYPE_CHECKING:
@@ -45,12 +46,16 @@ class Bench:
     models: dict[str, Model]
     latest: Model | None  # the one that was fitted last
 
-    def cells(self, content: Callable[[], bytes] | None = None) -> "Cells":
+    def cells(self, content: bytes | None = None) -> "Cells":
         from study.lab.cells import read_cells
 
         key = self.learner_id, self.file.id, self.layout
-        source = content or self._content
-        return _shelf.get(key, lambda: read_cells(source(), self.layout), lambda made: made.memory)
+        kept: Cells | None = _shelf.find(key)
+        if kept:
+            return kept
+        file = self._content() if content is None else content
+        with turn(len(file) > LARGE_FILE):
+            return _shelf.get(key, lambda: read_cells(file, self.layout), lambda made: made.memory)
 
     def table(self) -> "Table":
         from study.lab.table import Table
@@ -63,12 +68,20 @@ class Bench:
         from study.lab.fitting import fit_table
         from study.lab.report import Report
 
-        table = self.table()
-        return _shelf.get(
-            self._key(specification),
-            lambda: Report(fit_table(table, specification)),
-            lambda made: made.memory,
-        )
+        self.table()  # which then stays on the shelf as long as its fits
+        key = self._key(specification)
+        kept: Report | None = _shelf.find(key)
+        if kept:
+            return kept
+        with self.turn():
+            table = self.table()  # now the latest used, so that room is made from all else
+            return _shelf.get(
+                key, lambda: Report(fit_table(table, specification)), lambda made: made.memory
+            )
+
+    def turn(self) -> AbstractContextManager[None]:
+        """For any work that goes through all the rows."""
+        return turn(len(self.table().rows) > LARGE_TABLE)
 
     def outline(self, model: Model) -> "Outline":
         specification = model.specification
@@ -79,7 +92,8 @@ class Bench:
         from study.lab.comparing import compare
 
         def work_out() -> "Verdict":
-            return compare({str(m.number): self.report(m.specification).fitted for m in pair})
+            with self.turn():
+                return compare({str(m.number): self.report(m.specification).fitted for m in pair})
 
         return _shelf.get(self._key(*pair), work_out)
 

@@ -27,7 +27,8 @@ FAMILIES = {
     )
     for name in glm.FAMILY_NAMES
 }
-PARTS = ("anova", "plots", "prediction")  # which a script may ask for alone
+SLOW_PARTS = ("anova", "plots")
+PARTS = (*SLOW_PARTS, "prediction")  # which a script may ask for alone
 DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c"))
 
 
@@ -85,6 +86,9 @@ def model(file_id: str, model_id: str) -> ResponseReturnValue:
         return _page(bench, vars(shown.specification), model=shown, refusal=refusal)
     risk = {f.name: request.args.get(f"risk-{i}", f.usual) for i, f in enumerate(report.fields)}
     asked = request.args.get("part")
+    if asked in SLOW_PARTS:
+        with bench.turn():
+            getattr(report, asked)
     more = {"model": shown, "report": report, "risk": risk, "predicted": _predicted(report, risk)}
     if wants_fragment():
         template = f"lab/{asked if asked in PARTS else 'results'}.html"
@@ -140,7 +144,8 @@ def download(file_id: str, model_id: str, name: str) -> ResponseReturnValue:
         return redirect(url_for(".model", file_id=file_id, model_id=model_id))
     write = {"coefficients.csv": coefficients_csv, "rows.csv": rows_csv, "r.zip": r_archive}[name]
     kind = "text/csv" if name.endswith(".csv") else "application/zip"
-    file = io.BytesIO(write(fitted))
+    with bench.turn():
+        file = io.BytesIO(write(fitted))
     response = send_file(file, kind, True, download_name=f"model-{shown.number}-{name}")
     response.headers["Cache-Control"] = "no-store"  # the same address follows a change of base
     del response.headers["Expires"]

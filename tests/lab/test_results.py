@@ -88,6 +88,7 @@ SUMMARIES = [
     ("motor", "claims ~ area + ncd", "poisson"),
     ("motor", "claims ~ area + ncd", "poisson", "sqrt"),
     ("severity", "amount ~ area + vehicle_age"),
+    ("severity", "amount ~ vehicle_age + I(vehicle_age^2)"),
     ("severity", "vehicle ~ area * cover + vehicle_age", "multinomial"),
     ("lapse", "lapsed ~ channel * price_rise + payment + years", "binomial"),
 ]
@@ -120,6 +121,19 @@ def test_an_explanation_belongs_to_its_own_number_when_the_table_wraps(fit):
     assert [piece.topic for piece in pieces] == ["level-log", "error", "t", "p-large"]
     assert float(pieces[0].values["ratio"]) == pytest.approx(887 / 878, 1e-3)
     assert float(pieces[3].text) == pytest.approx(model.p_values[1], abs=1e-3)
+
+
+def test_terms_of_one_column_are_not_read_as_effects_of_their_own(fit):
+    fitted = fit("lapse", "lapsed ~ years + I(years^2) + price_rise", "binomial")
+    topics = [piece.topic for piece in annotated_summary(fitted.fit) if "ratio" in piece.values]
+    assert topics == ["intercept", "shared-column", "shared-column", "slope-logit"]
+
+
+def test_a_ratio_near_one_is_shown_with_the_digits_that_tell_it_from_one(fit):
+    fitted = fit("pounds,n\n0,100\n100000,200\n", "n ~ pounds", "poisson")
+    slope = next(piece for piece in annotated_summary(fitted.fit) if piece.topic == "slope-log")
+    row = effects(fitted.fit)[1]
+    assert slope.values["ratio"] == tabular(row.value, row.digits) == f"{2**1e-5:.7f}"
 
 
 def test_remarks_name_the_files_own_rows(fit):
@@ -256,6 +270,18 @@ def test_the_plots_show_the_textbook_quantities(fit):
     assert panels["quantiles"].marks[-1].points[:, 0] == pytest.approx(expected)
     at, r = panels["leverage"].marks[0].points[:, 1]
     assert r**2 * at / (2 * (1 - at)) == pytest.approx(1)
+
+
+def test_a_multinomial_plots_each_class_against_its_fitted_probability(fit):
+    file = "x,y,n\n0,a,6\n0,b,3\n0,c,1\n1,a,1\n1,b,8\n1,c,1\n2,a,5\n2,b,1\n2,c,4\n"
+    drawn = plots.diagnostic_plots(fit(file, "y ~ factor(x)", "multinomial", weights="n"))
+    assert list(drawn.classes) == ["a", "b", "c"]
+    assert drawn.classes["b"].marks[-1].points[:, 0] == pytest.approx(
+        np.tile([0.1, 0.3, 0.8], (2, 1))
+    )
+    line = plots.diagnostic_plots(fit(file, "y ~ x", "multinomial", weights="n")).classes["b"]
+    expected, observed = line.marks[-1].points[:, 0]
+    assert observed == pytest.approx([0.1, 0.8, 0.3]) and expected.sum() == pytest.approx(1.2)
 
 
 def rows_of(file):

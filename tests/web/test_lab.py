@@ -1,12 +1,15 @@
 import html
 import io
 import re
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import timedelta
 
 import pytest
 
 from study import course
+from study.lab import fitting
 from study.lab.samples import SAMPLES
 from study.learner import lab as stored
 from study.learner.database import SOLE_LEARNER
@@ -206,3 +209,28 @@ def test_the_quota_is_named_and_a_damaged_file_gives_a_message(
 def test_an_upload_past_the_limit_is_refused_unread(client):
     response = client.post("/en/lab", environ_overrides={"CONTENT_LENGTH": str(10**9)})
     assert response.status_code == 413 and "100 MB" in words(response.text)
+
+
+def test_large_fits_take_turns_and_one_too_many_is_told_to_try_again(client, monkeypatch):
+    monkeypatch.setattr(lab_bench, "LARGE_TABLE", 2)
+    small, large = paste(client), paste(client, AREAS + "town\t5\t70\n")
+    fit_table, release, at_work, most = fitting.fit_table, threading.Event(), [], []
+
+    def held(table, specification):
+        if len(table.rows) > 2:
+            at_work.append(specification)
+            most.append(len(at_work))
+            assert release.wait(30)
+            at_work.pop()
+        return fit_table(table, specification)
+
+    monkeypatch.setattr(fitting, "fit_table", held)
+    with ThreadPoolExecutor(4) as pool:
+        formulas = "N ~ 1", "N ~ E", "N ~ area", "N ~ log(E)"
+        asked = [pool.submit(fit, client.application.test_client(), large, f) for f in formulas]
+        refused = next(as_completed(asked)).result()
+        meanwhile = fit(client, small)
+        release.set()
+    assert "The lab is busy" in refused.text and "Std. Error" in meanwhile.text
+    assert sorted(each.result().status_code for each in asked) == [200, 200, 200, 429]
+    assert most == [1, 1, 1]
