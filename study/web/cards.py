@@ -8,7 +8,7 @@ from functools import cached_property
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from study.course import Section
+from study.course import Section, Text
 from study.learner import drill as stored
 from study.learner.deck import CardState, Deck, Queue, Wish
 from study.learner.scheduling import GRADES, review
@@ -55,10 +55,10 @@ class Drill:
             return stored.load_sitting(records, among, self.deck.day)
 
     @property
-    def to_reread(self) -> list[str]:
-        """The passages of the cards that were missed today."""
+    def to_reread(self) -> dict[str, Text]:
+        """The passages of the cards that were missed today, with their titles."""
         missed = filter(None, map(course().cards.get, self.sitting.missed))
-        return list(dict.fromkeys(card.passage for card in missed))
+        return {card.passage: course().title_of(card.passage, g.lang) for card in missed}
 
     @property
     def more_new(self) -> int:

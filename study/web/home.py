@@ -64,7 +64,15 @@ def _steps(
         ("weakest", overview.weakest),
     ]
     always = ["read", "cards", "task"]
-    return list(dict.fromkeys([step for step, applies in wanted if applies] + always))
+    steps = list(dict.fromkeys([step for step, applies in wanted if applies] + always))
+    suggested = overview.weakest and TaskKey("exercise", overview.weakest[1].id)
+    if (
+        suggested
+        and suggested == to_practise
+        and not overview.latest("exercise", suggested.task_id)
+    ):
+        steps.remove("task")  # the weakest topic offers the very same
+    return steps
 
 
 def _next_task(overview: Overview, sections: list[Section]) -> TaskKey | None:

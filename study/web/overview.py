@@ -57,7 +57,9 @@ class Overview:
         if not met:
             return None
         found = min(met, key=lambda each: each.overall)
-        return found, weakest_exercise(found.section.exercises, self._evidence)
+        queued = {slip.exercise_id for slip in self.open_slips}  # these have a step of their own
+        others = [each for each in found.section.exercises if each.id not in queued]
+        return found, weakest_exercise(others or found.section.exercises, self._evidence)
 
     @property
     def opened(self) -> list[Section]:

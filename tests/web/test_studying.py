@@ -209,6 +209,17 @@ def test_the_weakest_topic_offers_the_exercise_that_lost_marks(client):
         assert "§8" in step and f'href="{EXERCISE}"' in step
 
 
+def test_today_does_not_offer_one_exercise_twice(client):
+    client.post("/en/read/1/0/finish")
+    assert client.get("/en/").text.count('href="/en/exercises/define-a-glm"') == 1
+    drill(client, f"{CARDS}?section=0", grade=4)
+    post(client, f"{EXERCISE}/0", beta_0="2.996")
+    post(client, f"{EXERCISE}/5", df="77")
+    page = client.get("/en/").text
+    assert "§8" in re.search('id="weakest".*?</section>', page, re.DOTALL)[0]
+    assert page.count(f'href="{EXERCISE}"') == 1
+
+
 def test_a_guided_derivation_is_work_to_carry_on_with_and_leads_to_the_free_one(client):
     path, task = "/en/derivations/poisson-family", COURSE.derivations["poisson-family"]
     post(client, f"{path}/guided", line=[*task.model_answer[:2]], do="draft")
