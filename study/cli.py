@@ -1,10 +1,11 @@
 """The `glm-study` command."""
 
 import argparse
+import os
 import sys
 from io import TextIOWrapper
 
-from study.commands import accounts, anki, check, fit, progress, serve
+from study.commands import accounts, anki, backups, check, fit, progress, serve
 
 
 def main() -> None:
@@ -17,7 +18,14 @@ def main() -> None:
     )
     serve.add_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in (fit, anki, progress, accounts, check):
+    for command in (fit, anki, progress, backups, accounts, check):
         command.add_to(commands)
     arguments = parser.parse_args()
-    arguments.run(arguments)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # as with `| head`. Python would flush again on its way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -119,3 +119,12 @@ def test_the_wheel_holds_all_that_the_app_needs(server, tmp_path):
     font = page.partition('as="font" crossorigin href="')[2].partition('"')[0]
     with urlopen(server.url + font) as response:
         assert response.read(4) == b"wOF2"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
+def test_output_that_no_one_reads_ends_quietly(server):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(server.command("backups"), stdout=writing, stderr=PIPE, timeout=60)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (1, b"")

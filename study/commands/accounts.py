@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from study.commands import Commands
 from study.commands.addresses import add_public_url, invitation_link, public_url
-from study.commands.storage import add_storage_options, open_database
+from study.commands.storage import add_command, add_storage_options, open_database
 
 if TYPE_CHECKING:
     from study.learner import Database
@@ -26,10 +26,7 @@ def add_to(commands: Commands) -> None:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
     def add(name: str, action: Action, purpose: str) -> argparse.ArgumentParser:
-        added = actions.add_parser(name, help=purpose, description=purpose)
-        add_storage_options(added)
-        added.set_defaults(run=lambda arguments: _run(action, arguments))
-        return added
+        return add_command(actions, name, lambda args: action(open_database(args), args), purpose)
 
     invite = add("invite", _invite, "make an invitation to join")
     invite.add_argument("--people", type=_count, default=1, metavar="N", help="default 1")
@@ -48,15 +45,6 @@ def _count(text: str) -> int:
     if not (text.isdecimal() and 1 <= int(text) <= 10_000):
         raise argparse.ArgumentTypeError(f"give a number from 1 to 10000, not {text}")
     return int(text)
-
-
-def _run(action: Action, arguments: argparse.Namespace) -> None:
-    from study.learner import StorageError
-
-    try:
-        action(open_database(arguments), arguments)
-    except StorageError as error:
-        sys.exit(str(error))
 
 
 def _invite(database: "Database", arguments: argparse.Namespace) -> None:

@@ -4,7 +4,6 @@ import argparse
 import os
 import sys
 from contextlib import suppress
-from io import StringIO
 from urllib.parse import urlsplit
 
 
@@ -43,7 +42,4 @@ def invitation_link(site: str, token: str) -> str:
 def print_qr_code(url: str) -> None:
     import segno
 
-    blocks = StringIO()
-    segno.make_qr(url).terminal(out=blocks, compact=True, border=2)
-    with suppress(UnicodeEncodeError):  # this output has no block characters
-        sys.stdout.write(blocks.getvalue())
+    segno.make_qr(url).terminal(out=sys.stdout, compact=True, border=2)

@@ -6,20 +6,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from study.commands import Commands
-from study.commands.saving import write_whole
-from study.commands.storage import add_storage_options, open_database
+from study.commands.files import write_whole
+from study.commands.storage import add_command, open_database
 from study.commands.whose import add_learner_option, chosen_learner
 from study.files import LANGUAGES
 
 
 def add_to(commands: Commands) -> None:
     purpose = "write the course's cards and your own as a deck for Anki"
-    anki = commands.add_parser("anki", help=purpose, description=purpose)
+    anki = add_command(commands, "anki", _export, purpose)
     anki.add_argument("file", type=Path, metavar="FILE.apkg")
     anki.add_argument("--lang", choices=LANGUAGES, default="en", help="default: en")
-    add_storage_options(anki)
     add_learner_option(anki)
-    anki.set_defaults(run=_export)
 
 
 def _export(arguments: argparse.Namespace) -> None:

@@ -4,10 +4,10 @@ import argparse
 import codecs
 import gc
 import os
-import sys
 from pathlib import Path
 
 from study.commands import Commands
+from study.commands.files import read_up_to
 from study.lab.choices import ENCODINGS, MAX_BYTES, Layout
 
 
@@ -73,11 +73,7 @@ def _encoding(text: str) -> str:
 def _fit(arguments: argparse.Namespace) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
-    try:
-        with arguments.file.open("rb") as opened:
-            file = opened.read(MAX_BYTES + 1)
-    except OSError as error:
-        sys.exit(f"Cannot read {arguments.file} ({error.strerror}).")
+    file = read_up_to(arguments.file, MAX_BYTES + 1)
     # The fit is mostly counting, which more threads only slow while they wait for work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # nearly all that importing allocates is kept, so collecting would only cost time

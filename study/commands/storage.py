@@ -3,13 +3,35 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
+from study.commands import Commands
+
 if TYPE_CHECKING:
     from study.learner import Database
+
+
+def add_command(
+    commands: Commands, name: str, action: Callable[[argparse.Namespace], None], purpose: str
+) -> argparse.ArgumentParser:
+    """A command that works on stored progress. If storage fails, it ends with a sentence."""
+
+    def run(arguments: argparse.Namespace) -> None:
+        from study.learner import StorageError
+
+        try:
+            action(arguments)
+        except StorageError as error:
+            sys.exit(str(error))
+
+    parser = commands.add_parser(name, help=purpose, description=purpose)
+    add_storage_options(parser)
+    parser.set_defaults(run=run)
+    return parser
 
 
 def add_storage_options(parser: argparse.ArgumentParser) -> None:

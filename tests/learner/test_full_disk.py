@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from study.commands.saving import write_whole
+from study.commands.files import write_whole
 from study.learner import StorageError
 from study.learner.restoring import restore
 

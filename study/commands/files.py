@@ -1,9 +1,18 @@
-"""Writes the file that a command was asked for."""
+"""Reads and writes the files that a command is given."""
 
 import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+
+
+def read_up_to(path: Path, size: int) -> bytes:
+    """Or else exit with a sentence."""
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError as error:
+        sys.exit(f"Cannot read {path} ({error.strerror}).")
 
 
 def write_whole(path: Path, content: bytes) -> None:
