@@ -1,10 +1,12 @@
 """Puts a backup in the place of the SQLite file, whatever state that file is in."""
 
+import os
 import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from study.learner import migrations
 from study.learner.backups import LOCK_WAIT, Backups, check_sound
@@ -25,9 +27,14 @@ def restore(backups: Backups, chosen: Path, now: datetime) -> Path | None:
         raise StorageError(f"Cannot restore {chosen} ({error}).") from error
 
 
+def read_only_uri(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so the server of a Windows share goes in the path."""
+    escaped = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file:///{escaped.removeprefix('/')}?mode=ro"
+
+
 def _copy_checked(chosen: Path, target: Path) -> None:
-    read_only = f"{chosen.absolute().as_uri()}?mode=ro"
-    with closing(sqlite3.connect(read_only, uri=True)) as source:
+    with closing(sqlite3.connect(read_only_uri(chosen.absolute()), uri=True)) as source:
         check_sound(source)
         if not source.execute("PRAGMA table_info(reviews)").fetchone():
             raise sqlite3.DatabaseError("it is not a backup made by GLM Study")

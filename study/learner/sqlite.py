@@ -1,8 +1,8 @@
 """What is particular to keeping progress in one SQLite file."""
 
 import sqlite3
-import tempfile
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
@@ -20,7 +20,10 @@ class Sqlite:
         self.name = f"the progress file {self.path}"
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()  # SQLite writes its journal here
+            # SQLite writes its journal here. On Windows, tempfile would retry a refusal for ever.
+            trial = folder / f"trial-{token_hex(8)}"
+            trial.touch(exist_ok=False)
+            trial.unlink()
         except OSError as error:
             raise StorageError(
                 f"Cannot write to the data folder {folder} ({error.strerror}). "

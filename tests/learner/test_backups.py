@@ -2,14 +2,14 @@ import os
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
 from study.learner import Database, StorageError, migrations
 from study.learner.backups import DAILY, ROOM, Backup, Backups, worth_keeping
 from study.learner.reading import Reading, load_readings, save_reading
-from study.learner.restoring import restore
+from study.learner.restoring import read_only_uri, restore
 
 NOW = datetime(2027, 3, 1, 18, tzinfo=UTC)
 DAY = timedelta(days=1)
@@ -218,3 +218,15 @@ def test_nothing_is_upgraded_without_its_backup(released):
     with pytest.raises(StorageError, match="Cannot make a backup"):
         Database(released)
     assert (released / "progress.sqlite3").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PurePosixPath("/a b/#1?.db"), "file:///a%20b/%231%3F.db"),
+        (PureWindowsPath(r"C:\א\50%.db"), "file:///C:/%D7%90/50%25.db"),
+        (PureWindowsPath(r"\\server\share\a.db"), "file:////server/share/a.db"),
+    ],
+)
+def test_a_backup_is_opened_by_a_uri_with_no_host(path, uri):
+    assert read_only_uri(path) == f"{uri}?mode=ro"
