@@ -31,6 +31,7 @@ UNIT = re.compile(
     r"|ימים|חודשים|שנים|תביעות|פרמטרים|שורות|רמות|דרגות חופש|ליש[״\"]ט)\.?\s?$"
 )
 BOUND = re.compile(r"^\s?(?:x|age)\s?(?:[<>]=?|[≤≥])")  # answers "above what value of x?"
+EITHER_SIGN = re.compile(r"(?:^|(?<==))\s?(?:±|\+/-|\\pm)")  # of a two-sided critical value
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,8 @@ class TypedNumber:
 @lru_cache(maxsize=4096)  # every box is read again whenever one of them is saved
 def read_number(text: str) -> TypedNumber:
     """The last value of `label = working = value`. Raises `Unreadable`."""
-    first, *others = formula_readings(
-        split_working(BOUND.sub("=", UNIT.sub("", text)))[-1], Vocabulary()
-    )
+    bare = BOUND.sub("=", EITHER_SIGN.sub("", UNIT.sub("", text)))
+    first, *others = formula_readings(split_working(bare)[-1], Vocabulary())
     work = Work()
     try:
         value = _value(first, work)

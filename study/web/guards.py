@@ -46,7 +46,8 @@ def install(app: Flask) -> None:
     @app.before_request
     def guard() -> ResponseReturnValue | None:
         g.learner_id = None
-        request.max_content_length = limit = request_limit(app, request.endpoint)
+        limit = request_limit(app, request.endpoint)
+        request.max_content_length = request.max_form_memory_size = limit
         _refuse_outsiders()
         if request.endpoint != "static":
             identity.identify()

@@ -172,3 +172,9 @@ def test_b_may_stand_for_beta():
 def test_taking_off_a_hat_or_an_index_changes_nothing_else(answer, typed):
     symbols = dict.fromkeys(("y", "mu", "beta_0", "beta_1"), "positive")
     assert last([FormulaPart("d", 1, answer, symbols)], d=typed)[0] == "right"
+
+
+def test_a_critical_value_may_have_both_signs_but_an_interval_is_no_number():
+    part = [NumberPart("x", 1, 2.447)]
+    assert {last(part, x=typed)[0] for typed in ("±2.447", "t = +/- 2.447")} == {"right"}
+    assert last(part, x="2.447 ± 0.1")[0] == "unreadable"

@@ -100,3 +100,11 @@ def test_only_the_trusted_proxy_is_believed_and_only_about_its_own_client(start,
 def test_with_a_public_https_address_requests_are_secure_whatever_the_proxy_sends(start):
     with closing(HTTPConnection(*start(https=True), timeout=20)) as connection:
         assert post(connection, "/en/small") == (200, "0 https 127.0.0.1")
+
+
+def test_a_view_that_takes_more_takes_it_in_a_form_field_too(database):
+    app = web.create_app(course.load(), database)
+    view = takes_up_to(900_000)(lambda: str(len(request.form["text"])))
+    app.add_url_rule("/en/long", "long", view, methods=["POST"])
+    form = {"data": {"text": "x" * 800_000}, "content_type": "multipart/form-data"}
+    assert app.test_client().post("/en/long", **form).text == "800000"

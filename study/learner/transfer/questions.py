@@ -42,5 +42,5 @@ def _pose(course: Course, exercise_id: str, seed: int, numbers: Numbers) -> None
     """A retired exercise is shown nowhere, so its numbers can do no harm."""
     if exercise := course.exercises.get(exercise_id):
         posed = exercise.pose(seed, numbers)
-        for block in ("question", "solution"):
+        for block in posed.needed_blocks():
             posed.text(block, "en")
