@@ -12,7 +12,7 @@ from study.typeset.direction import DISPLAY_MATHS, INLINE_MATHS, write_inside
 from study.typeset.formulas import Formula, find_formulas
 from study.typeset.mathjax import TexError
 from study.typeset.own_maths import safe_tex
-from study.typeset.prose import typed_formula
+from study.typeset.prose import checked_formula
 
 MOST_FORMULAS = 30
 WIDEST_FORMULA = 16  # in characters: any more may not fit a phone
@@ -47,12 +47,14 @@ def check_formulas(text: str) -> None:
         raise Unreadable("card_formulas", limit=MOST_FORMULAS)
     for place in found:
         try:
-            typed_formula(Formula(safe_tex(place.formula.tex), place.formula.display))
+            checked_formula(Formula(safe_tex(place.formula.tex), place.formula.display))
         except TexError:
             raise Unreadable("card_formula", formula=place.formula.tex) from None
 
 
-def write(text: str, lang: str, write_formula: Callable[[Formula], str] = typed_formula) -> Markup:
+def write(
+    text: str, lang: str, write_formula: Callable[[Formula], str] = checked_formula
+) -> Markup:
     """Cleaned text as paragraphs. A formula that cannot be typeset is shown as it was typed."""
 
     def write_safely(typed: Formula) -> str:

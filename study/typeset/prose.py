@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from study.typeset.direction import DISPLAY_MATHS, INLINE_MATHS, write_inside
 from study.typeset.formulas import Formula, find_formulas
-from study.typeset.mathjax import typeset
+from study.typeset.mathjax import TexError, typeset
 
 # Both languages, and every seed of an example, share most of their formulas.
 _typeset_before: dict[Formula, str] = {}
@@ -42,9 +42,17 @@ def render_line(markdown: str, lang: str) -> Markup:
 
 
 @lru_cache(maxsize=512)  # apart from the course's caches, which typing would otherwise flush
-def typed_formula(formula: Formula) -> Markup:
-    """Our parser's reading of something that a learner typed."""
+def checked_formula(formula: Formula) -> Markup:
+    """Our TeX for something that a learner typed. Raises `TexError`."""
     return Markup(typeset([formula])[0])
+
+
+def typed_formula(formula: Formula) -> Markup:
+    """Our parser's reading. One too deep for MathJax, as 1/1/1/… can be, must not fail its page."""
+    try:
+        return checked_formula(formula)
+    except TexError:
+        return Markup("…")
 
 
 def sentence(wording: str, values: Mapping[str, object], lang: str) -> Markup:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
 from flask import current_app, g, request
 
@@ -48,7 +48,7 @@ def now() -> datetime:
     """The time in the zone that the browser named, or else in this computer's."""
     try:
         zone = ZoneInfo(request.cookies["glm-study-zone"])
-    except (KeyError, OSError, ValueError, ZoneInfoNotFoundError):
+    except (KeyError, OSError, RecursionError, TypeError, ValueError):  # it imports by the name
         zone = None
     return services().clock().astimezone(zone)
 

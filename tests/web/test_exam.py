@@ -112,3 +112,8 @@ def test_a_tab_that_has_fallen_behind_erases_no_line_of_a_derivation(client, sit
     client.post(FIRST, data={"seen": seen, "1.0.lines": f"{REWRITE}\ntheta = log(mu)"})
     client.post(FIRST, data={"seen": seen, "1.0.lines": "phi = 1"})
     assert sitting().answers == {"1.0.lines": f"{REWRITE}\ntheta = log(mu)\nphi = 1"}
+
+
+def test_an_answer_too_deep_to_typeset_does_not_close_its_question(client, sitting):
+    client.post(SECOND, data={"2.0.beta_0": "1/" * 490 + "1"})
+    assert "1/" * 490 in client.get(SECOND).text

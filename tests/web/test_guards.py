@@ -72,7 +72,13 @@ def test_a_malformed_form_is_refused(client, path, data):
     assert client.post(path, data=data).status_code == 400
 
 
-@pytest.mark.parametrize("zone", ["Nowhere/City", "../x", "America", ""])
+@pytest.mark.parametrize("zone", ["Nowhere/City", "../x", "America", ""], ids=len)
 def test_an_unknown_time_zone_is_ignored(client, zone):
     client.set_cookie("glm-study-zone", zone)
     assert client.get("/en/cards").status_code == 200
+
+
+@pytest.mark.parametrize("zone", ["Asia", "Asia/__init__/x", "a/" * 900 + "b", "../x", ""], ids=len)
+def test_an_unknown_time_zone_is_taken_for_this_computers(client, zone):
+    client.set_cookie("glm-study-zone", zone)
+    assert client.get("/en/plan").status_code == 200
