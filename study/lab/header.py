@@ -16,6 +16,7 @@ DELIMITERS = "\t;,|"  # a comma comes after those that let it be a decimal mark
 HEAD_BYTES, HEAD_ROWS = 1_000_000, 200
 LONGEST_NAME = 200
 VALUE = re.compile(r"NA|[-+−(]?[₪$€£]?\s?[.,]?\d[\d\s.,']*(?:[eE][-+]?\d+)?\s?[%)₪$€£]?")
+SPACED_NUMBER = re.compile(r"[-−₪$€£ ]*\d{1,3}( \d{3})*([.,]\d+)? ?[%₪$€£]?")
 
 Row = list[str]
 
@@ -37,9 +38,13 @@ def find_head(text: bytes, delimiters: str, header_row: int | None) -> Head:
     delimiter = max(delimiters, key=lambda each: _regularity(splits[each]))
     if not _regularity(splits[delimiter]):  # a single column, whose commas are its own
         delimiter = delimiters[0]
+        if len(delimiters) > 1 and _is_spaced(spaced := _first_rows(text, " ", header_row or 0)):
+            delimiter, splits[" "] = " ", spaced
     rows = splits[delimiter]
     if not any(map(filled, rows)):
         raise Refusal("lab_empty")
+    if delimiter != "," and _has_row_names(rows):  # an extra comma may be that of 1,200
+        rows[0].insert(0, "")
     if header_row is None:
         return Head(delimiter, rows, _header(rows))
     if not (0 < header_row <= len(rows) and filled(rows[header_row - 1])):
@@ -67,6 +72,27 @@ def _regularity(rows: list[Row]) -> int:
     if len(rows[0]) == 1 and all(len(row) == 2 and VALUE.fullmatch(",".join(row)) for row in wide):
         return 0
     return max(Counter(map(len, wide)).values())
+
+
+def _is_spaced(rows: list[Row]) -> bool:
+    """As R's read.table wants it. One column's cells may have spaces too, so the test is strict."""
+    names, *body = [row for row in rows if filled(row)] or [[]]
+    width = filled(names) + _has_row_names(rows)
+    return (
+        filled(names) > 1
+        and {filled(row) for row in body} == {width}
+        and any(VALUE.fullmatch(cell) for cell in body[0])
+        and not all(SPACED_NUMBER.fullmatch(" ".join(row).strip()) for row in body)
+    )
+
+
+def _has_row_names(rows: list[Row]) -> bool:
+    """R numbers the rows that it writes, in a column for which the header has no cell."""
+    body = [row for row in rows[1:] if filled(row)]
+    return len(body) > 1 and all(
+        row[0] == str(number) and len(row) == len(rows[0]) + 1 and row[-1].strip()
+        for number, row in enumerate(body, 1)
+    )
 
 
 def _header(rows: list[Row]) -> int:

@@ -54,7 +54,7 @@ def _from_workbook(file: bytes, sheet: str | None) -> tuple[bytes, Origin]:
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as reader:
         assert reader.stdin and reader.stdout
-        with suppress(BrokenPipeError), reader.stdin:
+        with suppress(OSError), reader.stdin:  # it has died; Windows does not say "broken pipe"
             reader.stdin.write(file)
         heading, text = reader.stdout.readline(), reader.stdout.read(MAX_BYTES + 1)
         if len(text) > MAX_BYTES:

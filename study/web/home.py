@@ -5,7 +5,7 @@ from flask import Blueprint, render_template
 from study.course import Section
 from study.learner.attempts import TaskKey
 from study.learner.deck import Queue
-from study.web.context import course, now
+from study.web.context import course, now, transaction
 from study.web.exam import Sitting
 from study.web.overview import Overview, load_overview
 
@@ -14,15 +14,19 @@ blueprint = Blueprint("home", __name__)
 
 @blueprint.get("/")
 def today() -> str:
-    overview = load_overview()
-    # From the section last opened onwards, then any that were passed over.
-    sections = list(course().sections.values())
-    latest = sections.index(overview.opened[0]) if overview.opened else 0
-    in_order = sections[latest:] + sections[:latest]
-    to_read = next((section for section in in_order if not overview.finished(section)), None)
-    queue = overview.deck.queue()
-    to_practise = _next_task(overview, overview.opened + in_order)
-    sitting = next((Sitting(exam, now()) for exam in overview.exams if not exam.finished_at), None)
+    with transaction():  # one for all that the overview reads
+        overview = load_overview()
+        # From the section last opened onwards, then any that were passed over.
+        sections = list(course().sections.values())
+        latest = sections.index(overview.opened[0]) if overview.opened else 0
+        in_order = sections[latest:] + sections[:latest]
+        to_read = next((section for section in in_order if not overview.finished(section)), None)
+        queue = overview.deck.queue()
+        to_practise = _next_task(overview, overview.opened + in_order)
+        sitting = next(
+            (Sitting(exam, now()) for exam in overview.exams if not exam.finished_at), None
+        )
+        steps = _steps(overview, queue, sitting, to_read, to_practise)
     return render_template(
         "today.html",
         course=course(),
@@ -31,7 +35,7 @@ def today() -> str:
         to_read=to_read,
         to_practise=to_practise,
         sitting=sitting,
-        steps=_steps(overview, queue, sitting, to_read, to_practise),
+        steps=steps,
     )
 
 

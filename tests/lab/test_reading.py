@@ -66,6 +66,8 @@ VARIANTS = {
     "old Mac line ends": saved(end="\r"),
     "doubled line ends": saved(end="\r\r\n"),
     "no last line end": saved().rstrip(),
+    "spaces": saved(" ", cell='"{}"'),
+    "aligned with spaces": saved(" ", cell="{:>12}").replace("תל אביב", '"תל אביב"'),
     "pipes": saved("|"),
     "decimal commas": saved(";", number=grouped("", ",")),
     "quoted decimal commas": saved(number=grouped("", ","), cell='"{}"'),
@@ -97,6 +99,27 @@ VARIANTS = {
 @pytest.mark.parametrize("name", VARIANTS)
 def test_a_variant_gives_the_clean_table(read, name):
     assert values(read(VARIANTS[name])) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"g" "y"\n"1" "a" 30\n"2" "b" 4.5\n',
+        "g\ty\n1\ta\t30\n2\tb\t4.5\n",
+        "  g    y\n1 a 30.0\n2 b  4.5\n",
+    ],
+)
+def test_a_table_that_r_wrote_or_printed_keeps_its_names_over_their_columns(read, text):
+    assert values(read(text)) == {"X": [1, 2], "g": ["a", "b"], "y": [30, 4.5]}
+
+
+@pytest.mark.parametrize("text", ["claim size\n1 200\n35 000\n", "home town\nTel Aviv\nNew York\n"])
+def test_a_single_column_is_not_split_at_its_spaces(read, text):
+    assert read(text).names == [text.split("\n")[0]]
+
+
+def test_numbered_rows_with_unquoted_thousands_are_not_taken_for_rs(read):
+    assert refusal(lambda: read("id,y\n1,1,200\n2,3,400\n"))[0] == "lab_row_too_long"
 
 
 @pytest.mark.parametrize(
