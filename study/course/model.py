@@ -11,6 +11,8 @@ from study.course.figures import Figure
 from study.course.text import Bilingual, Text
 from study.marking import DerivationTask
 
+Task = DerivationTask | Exercise
+
 
 @dataclass(frozen=True)
 class Embed:
@@ -44,6 +46,14 @@ class Section:
     @property
     def exercises(self) -> list[Exercise]:
         return [example for example in self.examples if example.has_parts]
+
+    @property
+    def tasks(self) -> list[tuple[str, Task]]:
+        """Each with its kind, in the order in which they are offered."""
+        return [
+            *(("derivation", task) for task in self.derivations),
+            *(("exercise", task) for task in self.exercises),
+        ]
 
     @property
     def path(self) -> str:
@@ -139,6 +149,11 @@ class Course:
             for heading in section.headings["en"]:
                 paths[heading.number] = f"{section.path}#{heading.number}"
         return paths
+
+    def neighbours(self, section: Section) -> tuple[Section | None, Section | None]:
+        padded = [None, *self.sections.values(), None]
+        place = padded.index(section)
+        return padded[place - 1], padded[place + 1]
 
     def section_of(self, passage: str) -> Section:
         return self.sections[passage.partition(".")[0]]

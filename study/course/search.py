@@ -1,15 +1,16 @@
-"""Finds passages and glossary terms, whichever language and spelling the query is in."""
+"""Finds passages, tasks and glossary terms, whichever language and spelling the query is in."""
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, takewhile
 from math import log
+from typing import TypeVar
 
-from study.course.model import Course, Term
+from study.course.model import Course, Task, Term
 from study.course.spelling import WORD, plain, skeleton, without_prefixes
 from study.course.text import Text
 from study.files import LANGUAGES
@@ -17,11 +18,13 @@ from study.typeset import find_formulas
 
 HYPHENATED = re.compile(r"([A-Za-z]{3,})-([A-Za-z]{3,})")  # over-dispersion is overdispersion
 LONGEST_QUERY = 200
-MOST_PASSAGES, MOST_TERMS = 8, 2
+MOST_PASSAGES, MOST_TERMS, MOST_TASKS = 8, 2, 5
 
 # How much a word counts for where it stands, and for how closely it matches.
 IN_TITLE, IN_TEXT = 8.0, 1.0
 EXACT, PREFIXED, UNFINISHED, RESPELT = 1.0, 0.8, 0.5, 0.3
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Hit:
 @dataclass(frozen=True)
 class Results:
     terms: list[Term]
+    tasks: list[tuple[str, Task]]  # each with its kind
     hits: list[Hit]
 
 
@@ -52,6 +56,10 @@ class Index:
                         self._add_sentences(passage, lang, text)
         for term in self._terms:  # a passage is found by every name of what it teaches
             self._add(term.passage, " ".join(term.names), IN_TITLE)
+        self._tasks = [task for section in course.sections.values() for task in section.tasks]
+        for _, task in self._tasks:  # a title's words are known, but lead to no passage
+            for word in _words(" ".join(_titles(task))):
+                self._postings.setdefault(word, {})
         self._words = sorted(self._postings)
         self._by_form: dict[str, set[str]] = defaultdict(set)
         for word in self._words:
@@ -68,16 +76,17 @@ class Index:
             self._matches(word, unfinished=word == words[-1]) for word in dict.fromkeys(words)
         ]
         if not matches:
-            return Results([], [])
+            return Results([], [], [])
         scores = [self._scores(match) for match in matches]
         found = [passage for passage in scores[0] if all(passage in each for each in scores)]
         found.sort(key=lambda passage: -sum(each[passage] for each in scores))
         hits = [self._hit(passage, matches, lang) for passage in found[:MOST_PASSAGES]]
-        return Results(self._named_terms(matches)[:MOST_TERMS], hits)
+        terms = _best_named(((term, term.names) for term in self._terms), matches)
+        tasks = _best_named(((each, _titles(each[1])) for each in self._tasks), matches)
+        return Results(terms[:MOST_TERMS], tasks[:MOST_TASKS], hits)
 
     def _add(self, passage: str, markdown: str, weight: float) -> None:
-        compounds = ("".join(parts) for parts in HYPHENATED.findall(markdown))
-        for word in _words(" ".join([markdown, *compounds])):
+        for word in _words(_with_compounds(markdown)):
             self._postings[word][passage] += weight
 
     def _add_sentences(self, passage: str, lang: str, text: Text) -> None:
@@ -111,14 +120,25 @@ class Index:
         found_in, sentence = max(self._sentences[passage], key=fit, default=(lang, ""))
         return Hit(passage, found_in, _embolden(sentence, set().union(*matches)))
 
-    def _named_terms(self, matches: list[dict[str, float]]) -> list[Term]:
-        fits: dict[str, float] = {}
-        for term in self._terms:
-            for name in term.names:
-                if all(closeness := _closeness(name, matches)):
-                    fit = sum(closeness) / len(_words(name))
-                    fits[term.id] = max(fit, fits.get(term.id, 0))
-        return sorted((t for t in self._terms if t.id in fits), key=lambda t: -fits[t.id])
+
+def _best_named(named: Iterable[tuple[T, list[str]]], matches: list[dict[str, float]]) -> list[T]:
+    """Those with a name that holds every word of the query, the closest and shortest first."""
+
+    def fit(name: str) -> float:
+        closeness = _closeness(name, matches)
+        return sum(closeness) / len(_words(name)) if all(closeness) else 0
+
+    fits = [(max(map(fit, names)), each) for each, names in named]
+    return [each for best, each in sorted(fits, key=lambda pair: -pair[0]) if best]
+
+
+def _titles(task: Task) -> list[str]:
+    titles = (title.markdown if isinstance(title, Text) else title for title in task.title.values())
+    return [_with_compounds(title) for title in titles]
+
+
+def _with_compounds(markdown: str) -> str:
+    return " ".join([markdown, *("".join(parts) for parts in HYPHENATED.findall(markdown))])
 
 
 def _words(text: str) -> list[str]:

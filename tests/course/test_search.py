@@ -79,3 +79,12 @@ def test_only_the_first_use_of_a_term_in_running_text_is_linked():
         r"`offset` $\mathrm{AIC}$ [scaled deviance](/en/glossary#scaled-deviance), "
         "a [deviance](/en/glossary#deviance), a deviance; [בחשיפה](/en/glossary#exposure)"
     )
+
+
+@pytest.mark.parametrize("lang", ["he", "en"])
+def test_every_task_is_found_by_its_title(index, lang):
+    for section in course.load().sections.values():
+        for kind, task in section.tasks:
+            title = getattr(task.title[lang], "markdown", task.title[lang])
+            found = [(kind, each.id) for kind, each in index.search(title, lang).tasks]
+            assert (kind, task.id) in found, title
