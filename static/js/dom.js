@@ -19,6 +19,16 @@ export function parse(html) {
   return template.content.firstElementChild;
 }
 
+/** @param {MouseEvent} click on a link */
+export const wantsNewTab = (click) => click.ctrlKey || click.metaKey || click.shiftKey;
+
+/** In a side panel, scrollIntoView would move the text beside it too. @param {HTMLElement} element */
+export function bringToTop(element) {
+  const panel = element.closest("#practice");
+  if (!panel || getComputedStyle(panel).position !== "sticky") return element.scrollIntoView();
+  panel.scrollBy(0, element.getBoundingClientRect().top - panel.getBoundingClientRect().top);
+}
+
 /** Tells listeners that a field was changed by a script. @param {HTMLElement} field */
 export function edited(field) {
   field.dispatchEvent(new Event("input", { bubbles: true }));

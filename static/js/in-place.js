@@ -1,11 +1,12 @@
 // Opens tasks and new numbers inside a section's page, and finds them there again after a reload
 // or a language switch.
-import { on, placeKey } from "./dom.js";
+import { bringToTop, on, placeKey, wantsNewTab } from "./dom.js";
 import { ask } from "./server.js";
 import { restoreUnsaved } from "./work.js";
 
 const holders = [...document.querySelectorAll("[data-in-place]")];
-const drawers = [...document.querySelectorAll("#practice > details")];
+const DRAWER = "details[name=practice]";
+const drawers = [...document.querySelectorAll(DRAWER)];
 
 /** @type {{drawer?: number, paths: Object<number, string>}} paths are by holder, with no language */
 const memory = JSON.parse(sessionStorage.getItem(placeKey("in-place"))) ?? { paths: {} };
@@ -25,33 +26,49 @@ async function fill(holder, url) {
   remember();
 }
 
-on("toggle", "#practice > details[open]", (event, drawer) => {
+function open(drawer) {
+  drawer.open = true;
+  drawer.closest("#practice > details").open = true;
+}
+
+let chosen; // by the learner, unlike a drawer that is reopened after a reload
+
+on("toggle", `${DRAWER}[open]`, async (event, drawer) => {
   if (event.target !== drawer) return;
   memory.drawer = drawers.indexOf(drawer);
   remember();
   const holder = drawer.querySelector("[data-in-place]");
-  if (holder.querySelector(".waiting")) fill(holder, urlFor(holder) ?? drawer.dataset.load);
+  if (holder.querySelector(".waiting")) await fill(holder, urlFor(holder) ?? drawer.dataset.load);
+  // Only now is there enough below the title to scroll it to the top.
+  if (drawer === chosen) bringToTop(drawer.firstElementChild);
+  chosen = undefined;
 });
 
-// The drawer that closes may take this one's title off the screen.
-on("click", "#practice > details > summary", (_, title) =>
-  setTimeout(() => title.scrollIntoView({ block: "nearest" })),
-);
+on("click", `${DRAWER}:not([open]) > summary`, (_, title) => (chosen = title.parentElement));
 
-// The marks in the title were those at the time the page was made.
-on("submit", "#practice form[data-work]", (_, form) =>
-  form.closest("details").querySelector("summary .status")?.remove(),
-);
+on("click", "#practice a[data-task]", (event, link) => {
+  if (wantsNewTab(event)) return;
+  event.preventDefault();
+  chosen = drawers.find((drawer) => drawer.dataset.task === link.dataset.task);
+  open(chosen);
+  chosen.firstElementChild.focus({ preventScroll: true });
+});
+
+// The marks in the titles were those at the time the page was made.
+on("submit", "#practice form[data-work]", (_, form) => {
+  form.closest(DRAWER).querySelector(":scope > summary .status")?.remove();
+  form.closest(".group").querySelector(":scope > summary .guide")?.remove();
+});
 
 on("click", "[data-in-place] a[data-swap]", async (event, link) => {
-  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (wantsNewTab(event)) return;
   event.preventDefault();
   const holder = link.closest("[data-in-place]");
   await fill(holder, link.href);
   holder.querySelector("[data-row] input:not([readonly]), .example a[data-swap]")?.focus();
 });
 
-if (drawers[memory.drawer]) drawers[memory.drawer].open = true;
+if (drawers[memory.drawer]) open(drawers[memory.drawer]);
 for (const holder of document.querySelectorAll(".embedded[data-in-place]")) {
   if (urlFor(holder)) fill(holder, urlFor(holder));
 }

@@ -6,6 +6,7 @@ import "./reference.js";
 import "./drill.js";
 import "./lines.js";
 import "./palette.js";
+import "./pin.js";
 import "./work.js";
 import "./in-place.js";
 import "./figures.js";

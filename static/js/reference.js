@@ -1,5 +1,5 @@
 // Search as you type, and a glossary entry on hover or tap.
-import { on } from "./dom.js";
+import { on, wantsNewTab } from "./dom.js";
 import { ask } from "./server.js";
 
 let searching = false;
@@ -24,8 +24,6 @@ document.addEventListener("keydown", (event) => {
     document.querySelector(".masthead .to-search").click();
   }
 });
-
-on("click", "[data-print]", () => print());
 
 const TERM = ".prose a[href*='/glossary#']";
 const HOVER_MS = 250;
@@ -53,7 +51,7 @@ function after(delay, action) {
 }
 
 on("click", TERM, (event, link) => {
-  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (wantsNewTab(event)) return;
   event.preventDefault();
   after(0, () => showEntry(link));
 });

@@ -18,6 +18,7 @@ from study.learner.drafts import fingerprint
 from study.web import errors, guards, health, language
 from study.web.context import Services
 from study.web.sharing import Sharing
+from study.web.styles import StyledFlask
 
 A_YEAR = 365 * 24 * 3600
 UNSHARED = Sharing()
@@ -42,7 +43,7 @@ def create_app(
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)
 
-    app = Flask(
+    app = StyledFlask(
         __name__,
         template_folder=TEMPLATES,
         static_folder=STATIC,

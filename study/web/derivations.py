@@ -19,6 +19,7 @@ from study.marking import (
     split_block,
 )
 from study.web.context import course, transaction, wants_fragment
+from study.web.onward import step_after
 from study.web.work import after_saving, pressed_button, save_work, stored_attempt, with_other_tabs
 
 blueprint = Blueprint("derivations", __name__, url_prefix="/derivations/<task_id>")
@@ -102,15 +103,19 @@ def split(task_id: str) -> str:
 def _render(script: Script, attempt: Attempt, result: MarkedDerivation) -> str:
     task = script.task
     model_answer = task.model_answer if attempt.solution_seen else []
+    section = course().section_of(task.passage)
+    up_to_date = bool(attempt.draft) and attempt.draft == attempt.checked
+    is_done = up_to_date and (result.verdict == "complete" or attempt.self_marked)
     return render_template(
         "parts/derivation.html" if wants_fragment() else "derivation.html",
         task=task,
         guided=script.guided,
-        section=course().section_of(task.passage),
+        section=section,
         attempt=attempt,
         rows=script.rows(attempt, result),
         result=result,
-        up_to_date=bool(attempt.draft) and attempt.draft == attempt.checked,
+        up_to_date=up_to_date,
+        next_step=step_after(("derivation", task.id), section) if is_done else None,
         next_hint=_next_hint(task, result, attempt),
         model_answer=[
             Row(text, line.tex)

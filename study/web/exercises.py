@@ -13,6 +13,7 @@ from study.learner.attempts import Attempt, Score, TaskKey, load_attempt
 from study.learner.tries import record_tries, tries_among
 from study.marking.answers import MarkedPart, mark_parts
 from study.web.context import course, now, transaction, wants_fragment
+from study.web.onward import step_after
 from study.web.sheets import Sheet, typed_into
 from study.web.work import after_saving, pressed_button, save_work, stored_attempt, with_other_tabs
 
@@ -92,12 +93,16 @@ def save(exercise_id: str, seed: int) -> ResponseReturnValue:
 
 def _render(this: Posed, attempt: Attempt, marked: dict[str, MarkedPart] | None = None) -> str:
     marked = marked or mark_parts(this.question.parts, attempt.checked)
+    section = course().sections[this.exercise.section]
+    sheet = Sheet(this, attempt.draft, attempt.checked, marked, attempt.hints)
+    is_done = attempt.solution_seen or len(sheet.standing) == len(sheet.parts)
     return render_template(
         "parts/exercise.html" if wants_fragment() else "exercise.html",
         posed=this,
-        section=course().sections[this.exercise.section],
+        section=section,
         attempt=attempt,
-        sheet=Sheet(this, attempt.draft, attempt.checked, marked, attempt.hints),
+        next_step=step_after(("exercise", this.exercise.id), section) if is_done else None,
+        sheet=sheet,
     )
 
 

@@ -1,5 +1,6 @@
 """Which language a request is in, and the template filters that word things in it."""
 
+from collections.abc import Callable
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
@@ -34,9 +35,19 @@ def install(app: Flask) -> None:
         newstyle=True,
     )
     app.jinja_env.policies["ext.i18n.trimmed"] = True
+    app.jinja_env.globals.update(in_language=in_language)
     app.jinja_env.filters.update(
         prose=prose, line=line, maths=maths, worded=worded, with_terms=with_terms, chart=chart
     )
+
+
+def in_language(lang: str, caller: Callable[[], str]) -> str:
+    """Words a `{% call %}` block in a question's language, which may not be the page's."""
+    of_the_page, g.lang = g.lang, lang
+    try:
+        return caller()
+    finally:
+        g.lang = of_the_page
 
 
 def prose(wording: Text | str, lang: str | None = None) -> Markup:

@@ -19,7 +19,7 @@ blueprint = Blueprint("reading", __name__, url_prefix="/read/<chapter_id>/<secti
 def section(chapter_id: str, section_id: str, template: str = "section.html") -> str:
     found = _find(chapter_id, section_id)
     overview = load_overview()
-    previous, following = _neighbours(found)
+    previous, following = course().neighbours(found)
     embeds = [block for block in found.body["en"] if isinstance(block, Embed)]
     examples = [course().examples[embed.id] for embed in embeds if embed.kind == "example"]
     figures = [course().figures[embed.id] for embed in embeds if embed.kind == "figure"]
@@ -60,9 +60,3 @@ def _find(chapter_id: str, section_id: str) -> Section:
     if not found or found.chapter != chapter_id:
         abort(404)
     return found
-
-
-def _neighbours(section: Section) -> tuple[Section | None, Section | None]:
-    padded = [None, *course().sections.values(), None]
-    place = padded.index(section)
-    return padded[place - 1], padded[place + 1]

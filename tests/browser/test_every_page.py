@@ -94,6 +94,20 @@ def test_the_formula_sheet_prints_on_two_pages(shared_server, new_page, lang, pa
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
 
 
+def test_the_columns_of_r_output_line_up(shared_server, new_page):
+    page = new_page(shared_server)
+    page.goto("/en/exercises/reading-summary/3")
+    width_of = """(code, text) => {
+      code.textContent = text;
+      const range = document.createRange();
+      range.selectNodeContents(code);
+      return range.getBoundingClientRect().width;
+    }"""
+    code = page.locator(".brief pre code").first
+    spaced, solid = (code.evaluate(width_of, text) for text in ("1" + " " * 20 + "1", "1" * 22))
+    assert spaced == pytest.approx(solid, abs=0.5)
+
+
 def test_search_answers_each_keystroke_and_leads_to_the_passage(shared_server, new_page):
     page = new_page(shared_server)
     page.goto("/en/")

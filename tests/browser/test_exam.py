@@ -80,3 +80,22 @@ def test_an_exam_survives_a_restart_and_ends_when_time_is_up(server, new_page, p
     expect(
         page.locator("input[value='91011'], :is(textarea, code):has-text('91011')")
     ).to_have_count(1)
+
+
+def test_the_clock_is_never_covered_on_a_phone(server, new_page):
+    page = new_page(server.start(), 390, has_touch=True, is_mobile=True)
+    page.goto("/he/exam")
+    page.locator("[name=seed]").evaluate("seed => (seed.value = 1)")
+    page.locator(".setup button").click()
+    expect(page.locator("h1")).to_contain_text("Question 1")
+    covered_at = """() => {
+      const clock = document.querySelector(".timer"), found = [];
+      for (let y = 0; y < document.body.scrollHeight; y += 20) {
+        scrollTo(0, y);
+        const box = clock.getBoundingClientRect();
+        const onTop = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+        if (!clock.contains(onTop)) found.push(y);
+      }
+      return found;
+    }"""
+    assert page.evaluate(covered_at) == []

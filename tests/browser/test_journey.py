@@ -110,6 +110,7 @@ def test_read_drill_derive_answer_and_find_it_all_after_a_kill(server, new_page,
 def test_tasks_work_in_place_and_survive_a_language_switch(server, new_page):
     page = new_page(server.start())
     page.goto("/en/read/1/1#1.4")
+    page.locator(".group > summary").first.click()
     page.locator("[data-load$='poisson-family'] summary").click()
     page.locator(".lines input").click()
     type_lines(page, POISSON[:2])
@@ -193,6 +194,51 @@ def test_the_palette_writes_a_formula_that_is_read_back_on_a_phone(server, new_p
     expect(page.locator(".reading .math")).to_have_attribute("data-tex", re.compile(r"\\mu.*7"))
     page.keyboard.press("Enter")
     expect(page.locator(".verdict.wrong")).to_be_visible()
+
+
+def test_the_question_can_be_pinned_above_the_box_being_typed_in(shared_server, new_page):
+    page = new_page(shared_server, 390, has_touch=True, is_mobile=True)
+    page.goto("/he/exercises/area-frequency/0")
+    box, data = page.locator("[name=df]"), page.get_by_role("cell", name="600").last
+    box.tap()
+    expect(data).not_to_be_in_viewport()
+    page.locator(".pin").tap()
+    expect(data).to_be_in_viewport(ratio=1)
+    expect(box).to_be_focused()
+    pinned = page.locator(".pinned").bounding_box()
+    assert box.bounding_box()["y"] > pinned["y"] + pinned["height"]
+    page.locator(".pin").tap()
+    expect(data).not_to_be_in_viewport()
+
+
+def test_the_next_task_opens_beside_the_text_without_moving_it(server, new_page):
+    page = new_page(server.start())
+    page.goto("/en/read/1/1#1.4")
+    page.locator(".group > summary").first.click()
+    page.locator("[data-load$='poisson-family'] summary").click()
+    page.locator(".lines input").click()
+    type_lines(page, POISSON)
+    page.locator(".next-step").scroll_into_view_if_needed()
+    place = page.locator("[id='1.4']").bounding_box()
+    page.locator(".next-step").click()
+    expect(page.locator("[data-work='derivation/binomial-family'] .brief")).to_be_in_viewport()
+    assert page.locator("[id='1.4']").bounding_box() == place
+
+
+def test_a_phone_has_the_sections_own_outline(shared_server, new_page):
+    page = new_page(shared_server, 390)
+    page.goto("/en/read/1/5")
+    page.get_by_text("In this section").click()
+    page.locator("main .outline a").nth(3).click()
+    expect(page.locator("[id='5.4']")).to_be_in_viewport()
+
+
+def test_print_asks_once(shared_server, new_page):
+    page = new_page(shared_server)
+    page.add_init_script("window.printed = 0; window.print = () => (window.printed += 1)")
+    page.goto("/en/formulas")
+    page.locator("[data-print]").click()
+    assert page.evaluate("window.printed") == 1
 
 
 def test_enter_walks_through_the_blanks_of_the_guided_mode(server, new_page):

@@ -154,6 +154,32 @@ def test_each_answer_to_a_part_is_one_try_and_a_hint_is_help(client, database):
     ]
 
 
+def next_step(page):
+    found = re.search(r'class="next-step"[^>]*href="(.*?)"', page)
+    return found and found[1]
+
+
+def test_a_task_that_is_done_leads_to_the_next_unsolved_one_and_then_reads_on(client):
+    tasks = course.load().derivations
+    second, third = "/en/derivations/binomial-family", "/en/derivations/gamma-family"
+    assert next_step(post(client, DERIVATION, line=REWRITE)) is None
+    assert next_step(post(client, second, line=[*tasks["binomial-family"].model_answer])) == third
+    model = [*tasks["poisson-family"].model_answer]
+    assert next_step(post(client, DERIVATION + "/guided", line=model)) == DERIVATION
+    assert next_step(post(client, DERIVATION, line=model)) == third
+    only = "/en/exercises/define-a-glm/1"
+    assert next_step(client.get(only).text) is None
+    assert next_step(post(client, only, do="solution")) == "/en/read/1/1"
+
+
+def test_the_joined_style_sheet_is_kept_and_holds_its_parts(client):
+    url = re.search(r'href="([^"]*every-page.css)"', client.get("/en/").text)[1]
+    joined = client.get(url)
+    assert joined.mimetype == "text/css" and joined.cache_control.max_age > 30 * 24 * 3600
+    with client.get(url.replace("every-page", "prose")) as part:
+        assert part.text in joined.text
+
+
 def test_questions_can_be_in_english_under_a_hebrew_interface(client):
     client.set_cookie("glm-study-questions", "en")
     page = client.get("/he/exercises/area-frequency/0").text
