@@ -48,12 +48,12 @@ def posed_to_learner(exercise_id: str, seed: int) -> Posed:
 def new_numbers(pages: str, exercise_id: str) -> ResponseReturnValue:
     view = ".exercise" if pages == "exercises" else ".example"
     seed = random.randrange(1, 1_000_000)
-    return redirect(url_for(view, exercise_id=_find(exercise_id, pages).id, seed=seed))
+    return redirect(url_for(view, exercise_id=_find(exercise_id).id, seed=seed))
 
 
 @blueprint.get(f"/examples/<exercise_id>/{SEED}")
 def example(exercise_id: str, seed: int) -> str:
-    found = _find(exercise_id, "examples")
+    found = _find(exercise_id)
     return render_template(
         "parts/example.html" if wants_fragment() else "example.html",
         posed=posed(found, seed),
@@ -106,6 +106,5 @@ def _render(this: Posed, attempt: Attempt, marked: dict[str, MarkedPart] | None 
     )
 
 
-def _find(exercise_id: str, pages: str = "exercises") -> Exercise:
-    among = course().exercises if pages == "exercises" else course().examples
-    return among.get(exercise_id) or abort(404)
+def _find(exercise_id: str) -> Exercise:
+    return course().exercises.get(exercise_id) or abort(404)

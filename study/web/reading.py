@@ -21,7 +21,7 @@ def section(chapter_id: str, section_id: str, template: str = "section.html") ->
     overview = load_overview()
     previous, following = course().neighbours(found)
     embeds = [block for block in found.body["en"] if isinstance(block, Embed)]
-    examples = [course().examples[embed.id] for embed in embeds if embed.kind == "example"]
+    examples = [course().exercises[embed.id] for embed in embeds if embed.kind == "example"]
     figures = [course().figures[embed.id] for embed in embeds if embed.kind == "figure"]
     return render_template(
         template,

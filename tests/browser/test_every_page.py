@@ -17,7 +17,7 @@ KINDS = [
     [f"derivations/{name}" for name in COURSE.derivations],
     [f"derivations/{name}/guided" for name in COURSE.derivations],
     [f"figures/{name}" for name in COURSE.figures],
-    [f"examples/{name}/1" for name in COURSE.examples],
+    [f"examples/{name}/1" for name in COURSE.exercises],
     [f"exercises/{name}/1" for name in COURSE.exercises],
 ]
 PAGES = ["", "contents", "cards", "glossary", "formulas", "search", "search?q=deviance"]
