@@ -9,6 +9,7 @@ import pytest
 from study import course
 from study.course.check import check_exercise
 from study.exercises.drawing import is_clear, number_parts, rounded
+from study.learner.transfer.questions import are_plain
 from study.marking.answers import mark_parts
 from study.marking.number_parts import followed
 from study.marking.parts import ChoicePart, ChoicesPart, NumberPart, TablePart, TypedPart
@@ -62,6 +63,7 @@ def carried_at_four_figures(parts):
 def test_it_marks_its_own_answers_and_names_each_slip(questions):
     for seed, posed in questions.items():
         assert posed.numbers == json.loads(json.dumps(posed.numbers)), seed
+        assert are_plain(posed.numbers), seed  # or an export of it could not be imported
         parts, marks = posed.question.parts, posed.question.marks
         right = own_answers(parts)
         assert len(right) == sum(len(part.boxes) for part in parts), "two boxes share an id"

@@ -115,6 +115,8 @@ def test_what_is_not_an_export_is_named(sample, make, code):
         ("tables.attempts.0.numbers", {"n": float("nan")}, "wants_shape"),
         ("tables.attempts.0.numbers", json.loads('{"a":' * 50 + "1" + "}" * 50), "wants_shape"),
         ("tables.attempts.2.numbers", {"N": [30, 90], "E": [0, "x"]}, "bad_question"),
+        ("tables.attempts.2.numbers.context", r"$\DeclareMathOperator{\log}{x}$", "bad_question"),
+        ("tables.attempts.2.numbers.context", "[here](https://example.org)", "bad_question"),
         ("tables.submissions.0.task_id", "gone", "orphan"),
         ("tables.submissions.0.marks", 99, "bad_marks"),
         ("tables.tries.0.out_of", 0, "bad_marks"),

@@ -5,7 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from study.typeset import Formula, TexError, find_formulas, render, render_line, sentence
+from study.typeset import (
+    Formula,
+    TexError,
+    find_formulas,
+    render,
+    render_line,
+    sentence,
+    typed_formula,
+)
 
 
 def formulas(markdown):
@@ -145,3 +153,9 @@ def test_html_stays_text(lang):
 def test_a_sentence_typesets_only_its_formulas():
     html = sentence("{a} is not {b}", {"a": Formula(r"\mu"), "b": 3}, "en")
     assert html.count("<mjx-container") == 1 and ">3</bdi>" in html
+
+
+def test_a_reading_that_mathjax_cannot_set_is_left_out():
+    too_deep = Formula(r"\frac{" * 3000 + "1" + "}{1}" * 3000)
+    assert typed_formula(too_deep) == "…"
+    assert "mjx-mfrac" in typed_formula(Formula(r"\frac{1}{7}"))

@@ -1,5 +1,7 @@
 """An attempt and an exam hold their questions' numbers. Imported ones must still make questions."""
 
+import json
+import re
 from typing import get_type_hints
 
 from study.course import Course
@@ -22,6 +24,12 @@ def check_questions(progress: Progress, course: Course) -> None:
                 raise Unreadable("import_bad_question", table=table.name, row=number) from None
 
 
+def are_plain(numbers: Numbers) -> bool:
+    """Their words go into Markdown, where a definition in TeX would change everyone's formulas."""
+    strings = re.findall(r'"(?:[^"\\]|\\.)*"', json.dumps(numbers, ensure_ascii=False))
+    return not re.search(r"[\\$\[<]", "".join(strings))
+
+
 def _check_attempt(row: Row, course: Course) -> None:
     if row["kind"] == "exercise":
         _pose(course, row["task_id"], row["seed"], row["numbers"])
@@ -41,6 +49,8 @@ def _check_exam(row: Row, course: Course) -> None:
 def _pose(course: Course, exercise_id: str, seed: int, numbers: Numbers) -> None:
     """A retired exercise is shown nowhere, so its numbers can do no harm."""
     if exercise := course.exercises.get(exercise_id):
+        if not are_plain(numbers):
+            raise ValueError("markup among the numbers")
         posed = exercise.pose(seed, numbers)
         for block in posed.needed_blocks():
             posed.text(block, "en")
