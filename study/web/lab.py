@@ -42,7 +42,6 @@ def start(refusal: Refusal | None = None, pasted: str = "") -> str:
 @blueprint.post("/lab")
 @takes_up_to(MAX_BYTES + FORM_BYTES)
 def upload() -> ResponseReturnValue:
-    request.max_form_memory_size = MAX_BYTES + FORM_BYTES
     sent, pasted = request.files.get("file"), request.form.get("cells", "")
     content = sent.read() if sent else pasted.encode()
     name = (sent.filename or "")[-200:] if sent else ""

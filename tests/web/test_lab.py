@@ -77,7 +77,7 @@ def test_each_family_has_a_whole_page_and_downloads(client, family):
 def test_a_degenerate_model_has_a_page_too(client, formula):
     table = paste(client, "x,y,k,t\n1,2,5,1e-14\n2,1,5,3e-14\n3,5,5,2e-14\n")
     fit(client, table, "y ~ x", "gaussian")
-    assert "Take it with you" in fit(client, table, formula, "gaussian").text
+    assert "Data and R script" in fit(client, table, formula, "gaussian").text
     assert "Model 2" in client.get(f"{table}/compare").text
 
 
