@@ -47,7 +47,7 @@ def main() -> None:
         )
         report("Check a line", lines)
         examples = (
-            f"{url}/he/examples/{name}/{rng.randrange(10**6)}" for name in 5 * [*content.examples]
+            f"{url}/he/examples/{name}/{rng.randrange(10**6)}" for name in 5 * [*content.exercises]
         )
         report("An example with new numbers", map(timed, examples))
         names = [name for term in content.glossary.values() for name in term.names]

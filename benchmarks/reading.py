@@ -106,7 +106,7 @@ def same_markdown(section: Section) -> str:
         if isinstance(block, Text):
             texts.append(block.markdown)
         elif block.kind == "example":
-            posed = course.load().examples[block.id].pose(0)
+            posed = course.load().exercises[block.id].pose(0)
             texts += [
                 posed.text(name, "he") for name in ("question", "task", "solution", "afterword")
             ]

@@ -16,7 +16,7 @@ from study.marking.parts import ChoicePart, ChoicesPart, NumberPart, TablePart, 
 
 COURSE = course.load()
 SEEDS = range(int(os.environ.get("GLM_STUDY_SEEDS", "12")))
-STORED = json.loads((Path(__file__).parent / "stored_numbers.json").read_text("utf-8"))
+STORED = (Path(__file__).parent / "stored_numbers.jsonl").read_text("utf-8").splitlines()
 
 
 @pytest.fixture(scope="module", params=COURSE.exercises.values(), ids=COURSE.exercises)
@@ -107,7 +107,9 @@ def test_a_seed_fixes_a_question_and_seeds_differ(exercise, questions):
 
 
 def test_numbers_stored_by_a_release_still_open(exercise):
-    for stored in STORED.get(exercise.id, []):
+    samples = [each for each in map(json.loads, STORED) if each["id"] == exercise.id]
+    assert samples, "run python -m tests.exercises.pin_numbers"
+    for stored in samples:
         posed = exercise.pose(1, stored["numbers"])
-        assert posed.text("question", "he") and posed.text("solution", "en")
+        assert [*map(str, check_exercise(exercise, COURSE, [posed]))] == []
         assert total(posed.question.parts, stored["answers"]) == stored["marks"]
