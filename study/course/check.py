@@ -53,7 +53,7 @@ def _check_ids(course: Course) -> Problems:
         named += [("subsection", each.number, each.title) for each in section.headings["en"]]
         named += [("card", card.id, card.front["en"]) for card in section.cards]
         named += [("derivation", *each) for each in section.derivation_files.items()]
-        named += [("exercise", each.id, each.title["en"]) for each in section.examples]
+        named += [("exercise", each.id, each.title["en"]) for each in section.exercises]
         named += [("figure", each.id, each.title["en"]) for each in section.figures]
         for kind, name, place in named:
             if first := seen.get((kind, name)):
@@ -75,7 +75,7 @@ def _check_section(section: Section, course: Course) -> Problems:
         for block in section.body[lang]:
             if isinstance(block, Embed):
                 outline[lang].append((f"@{block.source.markdown}", block.source))
-                known = {"example": course.examples.keys(), "figure": course.figures.keys()}
+                known = {"example": course.exercises.keys(), "figure": course.figures.keys()}
                 if block.id not in known.get(block.kind, ()):
                     yield block.source.error(f"there is no {block.kind} called {block.id}")
             else:
@@ -89,7 +89,7 @@ def _check_section(section: Section, course: Course) -> Problems:
         yield from check_card(card)
     for task in section.derivations:
         yield from _check_derivation(task, section.derivation_files[task.id], course)
-    for exercise in section.examples:
+    for exercise in section.exercises:
         yield from check_exercise(exercise, course, map(exercise.pose, SEEDS))
     for figure in section.figures:
         yield from _check_figure(figure, course)

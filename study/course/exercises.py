@@ -37,10 +37,6 @@ class Exercise:
         found = text and PASSAGE.search(text.markdown)
         return found[1] if found else self.section
 
-    @property
-    def has_parts(self) -> bool:
-        return any(name.startswith("part ") for name in self.blocks["en"])
-
     def check_slips(self) -> Iterator[ContentError]:
         for blocks in self.blocks.values():
             for name, text in blocks.items():

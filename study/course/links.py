@@ -21,7 +21,7 @@ def path_of(reference: re.Match[str], course: Course) -> str | None:
     kind, _, target = reference["target"].partition(":")
     pages: dict[str, Container[str]] = {
         "derivation": course.derivations,
-        "example": course.examples,
+        "example": course.exercises,
         "exercise": course.exercises,
     }
     if kind == "passage":

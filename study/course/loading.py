@@ -105,7 +105,7 @@ def _read_section(folder: Path) -> Section:
         cards=[card for path in folder.glob("cards.toml") for card in read_cards(read(path))],
         derivations=sorted(tasks, key=lambda task: task.order),
         derivation_files=task_files,
-        examples=[_read_exercise(folder, exercise_id) for exercise_id in exercise_ids],
+        exercises=[_read_exercise(folder, exercise_id) for exercise_id in exercise_ids],
         figures=[_read_figure(folder, figure_id) for figure_id in figure_ids],
     )
 

@@ -40,12 +40,8 @@ class Section:
     cards: Sequence[Card]
     derivations: Sequence[DerivationTask]
     derivation_files: Mapping[str, Text]
-    examples: Sequence[Exercise]
+    exercises: Sequence[Exercise]  # each is also a worked example
     figures: Sequence[Figure]
-
-    @property
-    def exercises(self) -> list[Exercise]:
-        return [example for example in self.examples if example.has_parts]
 
     @property
     def tasks(self) -> list[tuple[str, Task]]:
@@ -129,12 +125,8 @@ class Course:
         return {task.id: task for section in self.sections.values() for task in section.derivations}
 
     @cached_property
-    def examples(self) -> dict[str, Exercise]:
-        return {each.id: each for section in self.sections.values() for each in section.examples}
-
-    @cached_property
     def exercises(self) -> dict[str, Exercise]:
-        return {each.id: each for each in self.examples.values() if each.has_parts}
+        return {each.id: each for section in self.sections.values() for each in section.exercises}
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
