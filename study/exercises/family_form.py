@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
 from study.exercises.members import (
-    ANY_THETA,
     CONTEXTS,
-    after,
     as_tex,
+    b_part,
     derivative,
     member_of,
     minus,
@@ -127,16 +126,7 @@ def pose_family_form(numbers: Numbers) -> Question:
         mean_slips["differentiated_in_mu"] = member.slope_in_mu
     parts = [
         FormulaPart("theta", 1, member.theta, in_mu, slips=theta_slips),
-        FormulaPart(
-            "b",
-            2,
-            member.b,
-            ANY_THETA,
-            routes=[
-                after("theta", minus(member.theta), in_mu, member.b.replace("theta", "(-theta)"))
-            ],
-            slips=b_slips,
-        ),
+        b_part(member.b, member.theta, in_mu, b_slips),
         FormulaPart(
             "a",
             1,

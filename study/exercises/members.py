@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from study.marking import compare_formulas
 from study.marking.answers import formula_tex
-from study.marking.parts import Earlier
+from study.marking.parts import Earlier, FormulaPart
 from study.notation.arithmetic import real
 from study.notation.evaluate import Point
 from study.notation.limits import Work
@@ -177,3 +177,9 @@ def after(
         return follows
 
     return route
+
+
+def b_part(b: str, theta: str, symbols: Mapping[str, str], slips: Mapping[str, str]) -> FormulaPart:
+    """b(theta), which follows through from a theta of the other sign."""
+    mirrored = after("theta", minus(theta), symbols, b.replace("theta", "(-theta)"))
+    return FormulaPart("b", 2, b, ANY_THETA, routes=[mirrored], slips=slips)

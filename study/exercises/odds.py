@@ -4,7 +4,7 @@ from math import exp, log
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
 from study.exercises.model import Numbers, Question
-from study.exercises.predicting import coefficients, compounded, probability_slips, sigmoid
+from study.exercises.predicting import coefficients, probability_slips, ratio_over, sigmoid
 from study.marking.parts import ChoicePart, NumberPart
 
 # In hundredths: the intercept, the slope and the dummy; then the range of the variable.
@@ -36,17 +36,7 @@ def pose_odds(numbers: Numbers) -> Question:
         NumberPart(
             "odds_ratio", 1, exp(dummy), slips={"link_scale": dummy, "wrong_base": exp(-dummy)}
         ),
-        NumberPart(
-            "x_odds_ratio",
-            1,
-            exp(x * slope),
-            slips={
-                "units_multiplied": x * exp(slope),
-                "link_scale": x * slope,
-                "one_unit": exp(slope),
-            },
-            also_right=compounded(slope, x),
-        ),
+        ratio_over("x_odds_ratio", slope, x),
         NumberPart(
             "mu_0",
             2,

@@ -59,6 +59,16 @@ def compounded(slope: float, units: int, times: float = 1) -> list[float]:
     return by_hand(lambda r: r(times) * r(exp(slope)) ** units)
 
 
+def ratio_over(part: str, slope: float, units: int) -> NumberPart:
+    """The ratio of two means, or of two odds, that are some units of a variable apart."""
+    slips = {
+        "units_multiplied": units * exp(slope),
+        "link_scale": units * slope,
+        "one_unit": exp(slope),
+    }
+    return NumberPart(part, 1, exp(units * slope), slips=slips, also_right=compounded(slope, units))
+
+
 def propose_crossed(rng: Rng) -> Numbers:
     """A risk outside the base level. `size` is its months of cover, or how many like it."""
     context = pick(rng, list(CROSSED))
@@ -248,17 +258,7 @@ def pose_three_levels(numbers: Numbers) -> Question:
                 "coefficients_divided": other / new,
             },
         ),
-        NumberPart(
-            "older",
-            1,
-            exp(years * slope),
-            slips={
-                "units_multiplied": years * exp(slope),
-                "link_scale": years * slope,
-                "one_unit": exp(slope),
-            },
-            also_right=compounded(slope, years),
-        ),
+        ratio_over("older", slope, years),
         TablePart("rebased", 3, rebased),
         ChoicePart(
             "changes", 1, "no_mean", numbers["changes"], slips={"base_changes_fit": "every_mean"}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from study.exercises.drawing import Rng, drawn, pick, shuffled
 from study.exercises.members import (
-    ANY_THETA,
     after,
     as_tex,
+    b_part,
     derivative,
     minus,
     second_derivative,
@@ -244,16 +244,7 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
         V_routes.append(after("mean", failures.mean, named, failures.V))
     parts = [
         FormulaPart("theta", 1, density.theta, named, slips=theta_slips),
-        FormulaPart(
-            "b",
-            2,
-            density.b,
-            ANY_THETA,
-            routes=[
-                after("theta", minus(density.theta), named, density.b.replace("theta", "(-theta)"))
-            ],
-            slips=b_slips,
-        ),
+        b_part(density.b, density.theta, named, b_slips),
         FormulaPart(
             "mean",
             1,
