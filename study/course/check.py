@@ -16,7 +16,7 @@ from study.course.model import Course, Embed, Section
 from study.course.text import Bilingual, ContentError, Text
 from study.files import LANGUAGES
 from study.marking import DerivationTask, check_task
-from study.typeset import TexError, find_formulas, typed_formula
+from study.typeset import TexError, checked_formula, find_formulas
 
 SEEDS = range(3)  # the tests try many more
 Problems = Iterator[ContentError]
@@ -192,7 +192,7 @@ def _check_tex(text: Text) -> Problems:
     outside = _outside_formulas(text)
     for found in find_formulas(text.markdown):
         try:
-            typed_formula(found.formula)
+            checked_formula(found.formula)
         except TexError as error:
             yield text.error(str(error), found.start)
     for stray in re.finditer(r"(?s:```.*?```)|`[^`\n]*`|\\\$|(\$(?!\d)|\\[a-zA-Z]+)", outside):

@@ -43,7 +43,7 @@ def render_line(markdown: str, lang: str) -> Markup:
 
 @lru_cache(maxsize=512)  # apart from the course's caches, which typing would otherwise flush
 def checked_formula(formula: Formula) -> Markup:
-    """Our TeX for something that a learner typed. Raises `TexError`."""
+    """One formula by itself. Raises `TexError`."""
     return Markup(typeset([formula])[0])
 
 
