@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 Rng = np.random.Generator
 Round = Callable[[float], float]
 MOST_DRAWS = 1000
+LARGEST_SIZE = 100
 
 
 def drawn(
@@ -65,3 +66,10 @@ def rounded(value: float, figures: int = 4) -> float:
 def by_hand(working: Callable[[Round], float], figures: int = 4) -> list[float]:
     """What comes of `working` when it rounds each value that it writes down."""
     return [working(partial(rounded, figures=figures))]
+
+
+def small(size: int) -> int:
+    """A number that work or memory grows with. It may have come from an imported file."""
+    if size > LARGEST_SIZE:
+        raise ValueError("too large to have been drawn")
+    return size

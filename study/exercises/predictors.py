@@ -4,7 +4,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 import glm
-from study.exercises.drawing import Rng, drawn, pick, shuffled
+from study.exercises.drawing import Rng, drawn, pick, shuffled, small
 from study.exercises.model import Numbers, Question
 from study.marking.parts import (
     ChoicePart,
@@ -104,7 +104,7 @@ def pose_covariates(numbers: Numbers) -> Question:
     variables, worded, coded, k = (numbers[key] for key in ("variables", "worded", "coded", "k"))
     columns: dict[str, Any] = dict.fromkeys(["y", *variables], "number")
     columns |= {name: list("abc"[: LEVELS[name]]) for name in worded}
-    columns[coded] = list(range(1, k + 1))
+    columns[coded] = list(range(1, small(k) + 1))
     as_recorded = "y ~ " + " + ".join(numbers["order"])
     formula = as_recorded.replace(coded, f"factor({coded})")
     parts = [

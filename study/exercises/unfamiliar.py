@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import factorial
 from typing import NamedTuple
 
-from study.exercises.drawing import Rng, drawn, pick, shuffled
+from study.exercises.drawing import Rng, drawn, pick, shuffled, small
 from study.exercises.members import (
     after,
     as_tex,
@@ -212,7 +212,7 @@ LETTERS = {
 
 
 def with_constant(formulas: tuple[str, ...], k: int) -> list[str]:
-    return [text.format(k=k, j=k - 1, g=factorial(k - 1)) for text in formulas]
+    return [text.format(k=k, j=k - 1, g=factorial(small(k) - 1)) for text in formulas]
 
 
 def propose_unfamiliar(rng: Rng) -> Numbers:

@@ -185,3 +185,10 @@ def test_b_follows_a_lost_sign_and_a_variance_may_use_the_rate():
     found = marked("family-form", numbers, **typed)
     assert [each.verdict for each in found.values()] == ["wrong", "follows", "right"]
     assert marked("family-form", numbers, b="-log(theta)")["b"].verdict == "wrong"
+
+
+@pytest.mark.parametrize("name", ["unfamiliar-density", "general-form", "variable-or-factor"])
+def test_an_imported_size_is_refused_before_it_is_worked_with(name):
+    generator = GENERATORS[name]
+    with pytest.raises(ValueError, match="too large to have been drawn"):
+        generator.pose(generator.draw(1) | {"k": 10_000})
