@@ -81,7 +81,10 @@ def _steps(
 
 def _next_task(overview: Overview, sections: list[Section]) -> TaskKey | None:
     """Work left unfinished, or else the first task not yet solved. A slip has its own step."""
-    tasks = [TaskKey(kind, task.id) for section in sections for kind, task in section.tasks]
+    tasks = []
+    for section in sections:
+        tasks += [TaskKey("derivation", task.id) for task in section.derivations]
+        tasks += [TaskKey("exercise", exercise.id) for exercise in section.exercises]
     queued = {TaskKey("exercise", slip.exercise_id) for slip in overview.open_slips}
     left = dict.fromkeys(
         task
