@@ -9,8 +9,9 @@ from study.course.exercises import Posed
 from study.exam.paper import Item, Paper
 from study.marking import DerivationTask, MarkedDerivation, mark_derivation, split_block
 from study.marking.answers import MarkedPart, mark_parts
+from study.marking.derivations import LINES
 
-LINES, CLAIM = "lines", "claim"  # a derivation's boxes
+CLAIM = "claim"  # the steps of a derivation that the learner ticks
 WEAK_LOSS, MOST_TO_STUDY = 0.2, 3
 
 

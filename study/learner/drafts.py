@@ -4,8 +4,7 @@ import json
 from zlib import crc32
 
 from study.learner.attempts import Answers
-
-LINES = "lines"  # the one box of a free derivation
+from study.marking.derivations import LINES
 
 
 def fingerprint(draft: Answers) -> str:

@@ -24,6 +24,7 @@ from study.notation.lines import Line, line_tex
 from study.notation.reason import Reason, Tex, Unreadable
 from study.notation.tree import Symbol
 
+LINES = "lines"  # the name under which a derivation's lines are stored, as one text
 WORST_FIRST: tuple[Status, ...] = ("false", "unreadable", "unchecked", "true")
 ONLY_SUPPOSED = Finding("unchecked", Reason("only_supposed"))
 

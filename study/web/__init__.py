@@ -15,7 +15,7 @@ from study.files import LANGUAGES, STATIC, TEMPLATES
 from study.learner import Database
 from study.learner.accounts import has_accounts
 from study.learner.drafts import fingerprint
-from study.web import errors, guards, health, language
+from study.web import errors, guards, health, language, wording
 from study.web.context import Services
 from study.web.sharing import Sharing
 from study.web.styles import StyledFlask
@@ -53,7 +53,7 @@ def create_app(
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(fingerprint=fingerprint, sharing=sharing, zip=zip)
     app.extensions["study"] = Services(course, database, clock, sharing)
-    for concern in (language, guards, errors, health):
+    for concern in (language, wording, guards, errors, health):
         concern.install(app)
 
     site = Blueprint("site", __name__, url_prefix=f"/<any({','.join(LANGUAGES)}):lang>")

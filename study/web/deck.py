@@ -10,7 +10,7 @@ from study.course.own_cards import OwnCard, typeset_sides
 from study.course.typed import TypedAnswer
 from study.learner.own_cards import load_own_card, load_own_sections
 from study.web.context import course, transaction
-from study.web.language import prose
+from study.web.wording import prose
 
 
 @dataclass(frozen=True)

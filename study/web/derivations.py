@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 
 from study.course import Course
 from study.learner.attempts import Answers, Attempt, Score, TaskKey, load_attempt
-from study.learner.drafts import LINES
 from study.marking import (
     DerivationTask,
     MarkedDerivation,
@@ -18,6 +17,7 @@ from study.marking import (
     mark_guided,
     split_block,
 )
+from study.marking.derivations import LINES
 from study.web.context import course, transaction, wants_fragment
 from study.web.onward import step_after
 from study.web.work import after_saving, pressed_button, save_work, stored_attempt, with_other_tabs

@@ -9,13 +9,14 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from study.exam.paper import TOTALS, Item, Paper, marks_of, set_paper, time_allowed
-from study.exam.result import CLAIM, LINES, ExerciseScript, Result, Script, scripts_of, tally_of
+from study.exam.result import CLAIM, ExerciseScript, Result, Script, scripts_of, tally_of
 from study.files import LANGUAGES
 from study.learner.attempts import Answers
 from study.learner.database import Records
 from study.learner.exams import Exam, load_exam, load_exams, save_exam
 from study.learner.tries import record_tries, tries_among
 from study.marking import mark_derivation
+from study.marking.derivations import LINES
 from study.marking.parts import ExplainPart
 from study.web.context import course, now, transaction, wants_fragment
 from study.web.exercises import SEED

@@ -17,7 +17,7 @@ from study.lab.rounding import tabular
 from study.marking import Reason
 from study.typeset import charts, mathjax
 from study.web.context import course
-from study.web.language import worded
+from study.web.wording import worded
 
 if TYPE_CHECKING:
     from study.lab.annotating import Piece

@@ -12,7 +12,7 @@ from study.learner.attempts import Answers
 from study.marking import Reason, Tex
 from study.marking.answers import MarkedPart, mark_parts, read_as, symbols_of
 from study.marking.parts import ExplainPart, Part, TablePart
-from study.web.language import maths, prose
+from study.web.wording import maths, prose
 
 GAP = "⬚"  # stands for a blank while its table is typeset
 

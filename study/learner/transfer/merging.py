@@ -11,12 +11,12 @@ from sqlalchemy import Table
 
 from study.learner import drafts
 from study.learner.attempts import Answers
-from study.learner.drafts import LINES
 from study.learner.tables.lab import lab_models
 from study.learner.tables.reading import readings
 from study.learner.tables.reviews import reviews
 from study.learner.tables.work import attempts, exams, submissions
 from study.learner.transfer.rows import TASK, Progress, Row, by_key, getter, key_names
+from study.marking.derivations import LINES
 
 PLACES = ("version", "number")  # a key that ends in one of these numbers the entries of a log
 

@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import Table
 
 from study.course import Course
-from study.learner.drafts import LINES
 from study.learner.storable import storable
 from study.learner.tables.work import attempts, submissions
 from study.learner.transfer.questions import check_questions
@@ -22,6 +21,7 @@ from study.learner.transfer.rows import (
 )
 from study.learner.transfer.values import reader_of
 from study.learner.transfer.writing import FORMAT, VERSION
+from study.marking.derivations import LINES
 from study.notation.reason import Reason, Unreadable, Value
 
 SIZE_LIMIT = 50 * 10**6  # bytes
