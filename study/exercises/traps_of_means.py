@@ -110,7 +110,7 @@ def pose_offset(numbers: Numbers) -> Question:
     return Question(parts, numbers | {"rates": [base, rate]}, dataset=data)
 
 
-def propose_predictor(rng: Rng) -> Numbers:
+def propose_predictor(rng: Rng) -> Numbers | None:
     context, family, link, means = pick(rng, MODELS)
     scale = 0.2 if link == "inverse" else 1  # so that the predictor stays well above zero
     beta = [
@@ -118,11 +118,10 @@ def propose_predictor(rng: Rng) -> Numbers:
         scale * pick(rng, [-1, 1]) * rng.uniform(0.015, 0.05),
         scale * rng.uniform(0.15, 0.5),
     ]
-    return {"context": context, "family": family, "link": link} | {
-        "beta": np.round(beta, 3).tolist(),
-        "x": int(rng.integers(2, 10)),
-        "z": int(rng.random() < 0.7),
-    }
+    printed, x, z = np.round(beta, 3).tolist(), int(rng.integers(2, 10)), int(rng.random() < 0.7)
+    if abs(printed[1] * x + printed[2] * z) < 1e-9:  # without its intercept, eta would be zero
+        return None
+    return {"context": context, "family": family, "link": link, "beta": printed, "x": x, "z": z}
 
 
 def pose_predictor(numbers: Numbers) -> Question:
