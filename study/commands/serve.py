@@ -96,6 +96,7 @@ def _serve(arguments: argparse.Namespace) -> None:
     bound, port = listener.getsockname()[:2]
     app = create_app(arguments, _sharing(arguments, public, network.reachable_at(bound), port))
     gc.freeze()
+    gc.set_threshold(5_000, 20, 100)  # a request then seldom stops for a long collection
     gc.enable()
 
     here = url_of(LOOPBACK if ip_address(bound).is_unspecified else bound, port)

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 from statistics import fmean
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select, tuple_
 
 from study.course import Exercise, Section
 from study.learner.database import Records
@@ -17,6 +17,18 @@ from study.learner.tables.work import attempts, submissions, tries
 from study.marking.parts import ExplainPart
 
 SETTLED = 7  # days of stability at which a card counts in full
+
+_PART = tries.c.exercise_id, tries.c.self_marked, tries.c.part_id
+_COUNTS = (
+    tries.c.learner_id == bindparam("learner"),
+    tries.c.self_marked | ((tries.c.number == 1) & ~tries.c.helped),
+)
+_LATEST = select(*_PART, func.max(tries.c.made_at)).where(*_COUNTS).group_by(*_PART)
+_LATEST_FIRST_TRIES = (
+    select(*_PART, tries.c.marks, tries.c.out_of)
+    .where(*_COUNTS, tuple_(*_PART, tries.c.made_at).in_(_LATEST.correlate(None)))
+    .order_by(tries.c.number)
+)
 
 
 @dataclass(frozen=True)
@@ -99,17 +111,10 @@ def load_evidence(records: Records) -> Evidence:
 
 def _latest_first_tries(records: Records) -> dict[tuple[str, bool], dict[str, Marks]]:
     """For each part, the first unaided try on the latest numbers; or the latest self-marking."""
-    query = (
-        select(*tries.c["exercise_id", "self_marked", "part_id", "marks", "out_of"])
-        .where(tries.c.learner_id == records.learner_id)
-        .where(tries.c.self_marked | ((tries.c.number == 1) & ~tries.c.helped))
-        .order_by(tries.c.made_at, tries.c.number)
-    )
-    rows = records.connection.execute(query).all()
-    latest = {(exercise, by_self, part): marks for exercise, by_self, part, *marks in rows}
     found: dict[tuple[str, bool], dict[str, Marks]] = defaultdict(dict)
-    for (exercise, by_self, part), marks in latest.items():
-        found[exercise, by_self][part] = Marks(*marks)
+    rows = records.connection.execute(_LATEST_FIRST_TRIES, {"learner": records.learner_id})
+    for exercise, by_self, part, marks, out_of in rows.all():
+        found[exercise, by_self][part] = Marks(marks, out_of)
     return found
 
 
