@@ -46,7 +46,7 @@ for (const block of document.querySelectorAll(".prose > *, main > *")) {
 }"""
 PROSE = """() => {
   const copy = document.body.cloneNode(true);
-  for (const part of copy.querySelectorAll(".math, code")) part.remove();
+  for (const part of copy.querySelectorAll(".math, code, [data-insert]")) part.remove();
   return copy.textContent;
 }"""
 
