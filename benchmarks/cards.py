@@ -1,6 +1,6 @@
 """Times browsing, checking, previewing and exporting cards, in the server and without a browser.
 
-python benchmarks/cards.py
+python -m benchmarks.cards
 """
 
 import tempfile

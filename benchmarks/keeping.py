@@ -1,4 +1,4 @@
-"""Times export, import, reset and backups through the app: python benchmarks/keeping.py"""
+"""Times export, import, reset and backups through the app: python -m benchmarks.keeping"""
 
 import io
 import json
@@ -9,8 +9,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from postgres import Postgres
-
+from benchmarks.postgres import Postgres
 from study import course, web
 from study.learner import Database
 from study.learner.restoring import restore
