@@ -179,6 +179,11 @@ def after(
     return route
 
 
+def slope_at(formula: str, theta: str) -> str:
+    """A formula in theta, differentiated, and then with a value for theta."""
+    return substituted(derivative(formula, "theta"), "theta", theta)
+
+
 def b_part(b: str, theta: str, symbols: Mapping[str, str], slips: Mapping[str, str]) -> FormulaPart:
     """b(theta), which follows through from a theta of the other sign."""
     mirrored = after("theta", minus(theta), symbols, b.replace("theta", "(-theta)"))

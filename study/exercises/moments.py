@@ -6,10 +6,9 @@ from study.exercises.members import (
     MEMBERS,
     after,
     as_tex,
-    derivative,
     member_of,
     minus,
-    substituted,
+    slope_at,
 )
 from study.exercises.model import Numbers, Question
 from study.marking.parts import ChoicePart, ExplainPart, FormulaPart
@@ -68,7 +67,7 @@ def pose_moments(numbers: Numbers) -> Question:
             in_mu,
             routes=[
                 lambda own: member.curvature.replace("theta", own["theta"]),
-                lambda own: substituted(derivative(own["mean"], "theta"), "theta", own["theta"]),
+                lambda own: slope_at(own["mean"], own["theta"]),
             ],
             slips=V_slips,
         ),

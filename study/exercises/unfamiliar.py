@@ -12,6 +12,7 @@ from study.exercises.members import (
     derivative,
     minus,
     second_derivative,
+    slope_at,
     substituted,
 )
 from study.exercises.model import Numbers, Question
@@ -252,7 +253,7 @@ def pose_unfamiliar(numbers: Numbers) -> Question:
             named,
             routes=[
                 lambda own: density.slope.replace("theta", own["theta"]),
-                lambda own: substituted(derivative(own["b"], "theta"), "theta", own["theta"]),
+                lambda own: slope_at(own["b"], own["theta"]),
             ],
             slips=mean_slips,
         ),
@@ -308,7 +309,7 @@ def pose_wider(numbers: Numbers) -> Question:
             1,
             density.mean_of_T,
             {"alpha": "positive"},
-            routes=[lambda own: substituted(derivative(own["b"], "theta"), "theta", density.theta)],
+            routes=[lambda own: slope_at(own["b"], density.theta)],
             slips={"lost_sign": minus(density.mean_of_T)},
         ),
         ChoicePart(
